@@ -1,0 +1,1 @@
+"""A Lean 4 proving engine. The library API is `leanwright.commands`."""

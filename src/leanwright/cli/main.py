@@ -1,0 +1,64 @@
+"""The entry point. A command's module loads only when it runs, so that start-up stays quick."""
+
+import importlib
+import sys
+
+import click
+
+from leanwright.errors import LeanMissing, LeanwrightError
+
+# Each name is served by `command` in `leanwright.cli.<name>_command`.
+COMMANDS = {
+    "autoprove": "Fill the sorries of a file, folder, theorem or project.",
+    "goals": "List holes with their goals.",
+    "try": "Try tactics at a hole; writes nothing.",
+    "check": "Show errors and warnings, classified.",
+    "verify": "Judge a file against its original.",
+    "parse": "Parse a command's arguments and print them as JSON.",
+    "setup": "Install Lean into your cache.",
+}
+
+
+class LazyGroup(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        command: click.Command = importlib.import_module(
+            f"leanwright.cli.{cmd_name}_command"
+        ).command
+        return command
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        with formatter.section("Commands"):
+            formatter.write_dl(list(COMMANDS.items()))
+
+
+@click.group(cls=LazyGroup)
+@click.version_option(package_name="leanwright")
+def leanwright() -> None:
+    """A Lean 4 proving engine.
+
+    Exit codes: 0 all done, 1 work remains or the answer is no, 2 bad input, 3 a file changed
+    during the run, 4 the environment failed.
+    """
+
+
+def main() -> None:
+    try:
+        try:
+            leanwright()
+        except LeanMissing:
+            from leanwright.cli.setup_command import offer_setup
+
+            if not offer_setup():
+                raise
+            leanwright()
+    except LeanwrightError as error:
+        click.echo(f"error: {error}", err=True)
+        sys.exit(error.exit_code)
+    except OSError as error:
+        click.echo(f"error: {error}", err=True)
+        sys.exit(LeanwrightError.exit_code)

@@ -1,0 +1,1 @@
+"""Source files: spans, diffs, baselines, the writer and git."""
