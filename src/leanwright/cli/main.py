@@ -15,6 +15,7 @@ COMMANDS = {
     "check": "Show errors and warnings, classified.",
     "verify": "Judge a file against its original.",
     "parse": "Parse a command's arguments and print them as JSON.",
+    "contract": "Check run-contract records and file baselines.",
     "setup": "Install Lean into your cache.",
 }
 

@@ -1,0 +1,102 @@
+"""`leanwright contract`: run-contract records and file baselines, for use from scripts."""
+
+import json
+import sys
+from typing import BinaryIO
+
+import click
+from pydantic import ValidationError
+
+from leanwright.contract import RECORDS, FileBaseline, json_schema, load_json, validate
+from leanwright.contract.validation import describe
+from leanwright.errors import BadInput, EnvironmentFailure, FileChanged
+from leanwright.source import baseline as baselines
+
+_CHECK_EXIT_CODES = {
+    "match": 0,
+    "drift": FileChanged.exit_code,
+    "error": EnvironmentFailure.exit_code,
+}
+
+_paths_argument = click.argument("paths", metavar="PATH...", nargs=-1, required=True)
+_baseline_option = click.option(
+    "--baseline",
+    "stored",
+    type=click.File("rb"),
+    required=True,
+    help="A file that holds the baseline; - is stdin.",
+)
+
+
+@click.group("contract")
+def command() -> None:
+    """Work with run-contract records and file baselines."""
+
+
+@command.command("validate")
+@click.option("--json", "as_json", is_flag=True, help="Print the verdict as JSON.")
+def validate_record(as_json: bool) -> None:
+    """Check the dispatch or handoff on stdin. Exits 0 if valid, 1 if not, 2 if it is not JSON."""
+    try:
+        if sys.stdin.isatty():
+            raise BadInput("no record on stdin; run `leanwright contract validate < record.json`")
+        errors = validate(load_json(sys.stdin.buffer.read()))
+        exit_code = 1 if errors else 0
+    except BadInput as error:
+        errors, exit_code = [str(error)], error.exit_code
+    if as_json:
+        _print_json({"valid": not errors, "errors": errors})
+    else:
+        click.echo("\n".join(errors) or "valid")
+    sys.exit(exit_code)
+
+
+@command.command("schema")
+@click.argument("record", type=click.Choice(list(RECORDS)))
+def print_schema(record: str) -> None:
+    """Print a record's JSON Schema."""
+    _print_json(json_schema(record))
+
+
+@command.group()
+def baseline() -> None:
+    """Notice when files change between reading and writing them."""
+
+
+@baseline.command("record")
+@_paths_argument
+def record_baseline(paths: tuple[str, ...]) -> None:
+    """Print a baseline of what the files hold now."""
+    _print_json(baselines.record(paths).to_json())
+
+
+@baseline.command("check")
+@_baseline_option
+@click.option("--only", metavar="PATH", multiple=True, help="Check just this file; may repeat.")
+def check_baseline(stored: BinaryIO, only: tuple[str, ...]) -> None:
+    """Compare files with a baseline. Exits 0 on a match, 3 on drift, 4 if one is unreadable."""
+    found = baselines.check(_load_baseline(stored), only)
+    _print_json(found.to_json())
+    sys.exit(_CHECK_EXIT_CODES[found.result])
+
+
+@baseline.command("advance")
+@_baseline_option
+@_paths_argument
+def advance_baseline(stored: BinaryIO, paths: tuple[str, ...]) -> None:
+    """Print the baseline with the named files recorded afresh."""
+    _print_json(baselines.advance(_load_baseline(stored), paths).to_json())
+
+
+def _load_baseline(stored: BinaryIO) -> baselines.Baseline:
+    try:
+        return FileBaseline.model_validate(load_json(stored.read())).to_baseline()
+    except ValidationError as error:
+        raise BadInput(
+            f"--baseline is malformed ({'; '.join(describe(error))}); "
+            "pass the output of `leanwright contract baseline record`"
+        ) from error
+
+
+def _print_json(value: object) -> None:
+    click.echo(json.dumps(value, indent=2))
