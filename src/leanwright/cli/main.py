@@ -16,6 +16,7 @@ COMMANDS = {
     "verify": "Judge a file against its original.",
     "parse": "Parse a command's arguments and print them as JSON.",
     "contract": "Check run-contract records and file baselines.",
+    "hook": "Answer a plugin hook.",
     "setup": "Install Lean into your cache.",
 }
 

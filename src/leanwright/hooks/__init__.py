@@ -1,0 +1,1 @@
+"""Plugin hooks. They run before every prompt and shell command, so they import very little."""
