@@ -1,0 +1,131 @@
+"""A file's text as Lean sees it, and edits to it that keep every other byte."""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import NamedTuple, Self
+
+from leanwright.errors import BadInput
+
+MAX_BYTES = 20_000_000
+
+
+class Position(NamedTuple):
+    """Lines count from 1; columns from 0, in code points."""
+
+    line: int
+    column: int
+
+
+@dataclass(frozen=True, order=True)
+class Edit:
+    """Replaces `Source.text[start:stop]`."""
+
+    start: int
+    stop: int
+    text: str
+
+
+@dataclass(frozen=True)
+class Source:
+    path: Path
+    raw: str
+
+    @classmethod
+    def read(cls, path: Path) -> Self:
+        try:
+            if path.stat().st_size > MAX_BYTES:
+                raise BadInput(f"{path} is over the limit of {MAX_BYTES:,} bytes; split it")
+            return cls.decode(path, path.read_bytes())
+        except OSError as error:
+            raise BadInput(f"cannot read {path}: {error.strerror}; check the path") from error
+
+    @classmethod
+    def decode(cls, path: Path, data: bytes) -> Self:
+        try:
+            raw = data.decode()
+        except UnicodeDecodeError as error:
+            line = data.count(b"\n", 0, error.start) + 1
+            raise BadInput(f"{path}:{line} is not UTF-8; save the file as UTF-8") from error
+        if raw.startswith("\ufeff"):
+            raise BadInput(
+                f"{path} starts with a byte-order mark, which Lean rejects; "
+                "save it as UTF-8 without one"
+            )
+        return cls(path, raw)
+
+    @cached_property
+    def text(self) -> str:
+        """With CRLF as LF. Every offset refers to this."""
+        return self.raw.replace("\r\n", "\n")
+
+    @cached_property
+    def _line_starts(self) -> list[int]:
+        return [0, *(match.end() for match in re.finditer("\n", self.text))]
+
+    @cached_property
+    def _crlf_offsets(self) -> list[int]:
+        return [match.start() - seen for seen, match in enumerate(re.finditer("\r\n", self.raw))]
+
+    def offset(self, position: Position) -> int:
+        if position.line > len(self._line_starts):
+            return len(self.text)
+        return self._line_starts[position.line - 1] + position.column
+
+    def position(self, offset: int) -> Position:
+        line = bisect_right(self._line_starts, offset)
+        return Position(line, offset - self._line_starts[line - 1])
+
+    def lines(self, first: int, last: int) -> str:
+        start, stop = self.offset(Position(first, 0)), self.offset(Position(last + 1, 0))
+        return self.text[start:stop].removesuffix("\n")
+
+    def edited(self, edits: Iterable[Edit]) -> "Source":
+        """New lines end as most of the file's lines do."""
+        newline = "\r\n" if 2 * len(self._crlf_offsets) >= len(self._line_starts) else "\n"
+        pieces, done = [], 0
+        for edit in sorted(edits):
+            start, stop = (
+                at + bisect_left(self._crlf_offsets, at) for at in (edit.start, edit.stop)
+            )
+            if start < done:
+                raise ValueError("edits overlap")
+            pieces += [self.raw[done:start], edit.text.replace("\n", newline)]
+            done = stop
+        return Source(self.path, "".join([*pieces, self.raw[done:]]))
+
+
+def landing_spans(edits: Iterable[Edit]) -> dict[Edit, range]:
+    """Where each edit's text stands once all are applied."""
+    spans, shift = {}, 0
+    for edit in sorted(edits):
+        spans[edit] = range(edit.start + shift, edit.start + shift + len(edit.text))
+        shift += len(edit.text) - (edit.stop - edit.start)
+    return spans
+
+
+def offset_before(edits: Iterable[Edit], offset: int) -> int | None:
+    """Where an offset of the edited text stood before; None for text that an edit wrote."""
+    shift = 0
+    for edit, span in landing_spans(edits).items():
+        if offset < span.start:
+            break
+        if offset < span.stop:
+            return None
+        shift = span.stop - edit.stop
+    return offset - shift
+
+
+def offset_after(edits: Iterable[Edit], offset: int) -> int:
+    """Where an offset stands once the edits are applied; at an edit's start if that replaced it."""
+    shift = 0
+    for edit, span in landing_spans(edits).items():
+        if offset < edit.start:
+            break
+        if offset < edit.stop:
+            return span.start + len(edit.text) - len(edit.text.lstrip())
+        shift = span.stop - edit.stop
+    return offset + shift
