@@ -1,0 +1,1 @@
+"""Lean itself: toolchain, project, driver processes and the files that they hold open."""

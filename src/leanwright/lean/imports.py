@@ -1,0 +1,33 @@
+"""Gets a driver as far as a file's imports."""
+
+from leanwright.lean.driver_process import Driver, RequestFailed
+from leanwright.lean.project import ImportFailure, Project, Setup
+from leanwright.lean.wire import Header
+from leanwright.source.text import Source
+
+FILE_SECONDS = 3600.0
+"""The longest that importing, opening or compiling one file may take."""
+
+
+def read_header(driver: Driver, source: Source) -> Header:
+    return Header.from_wire(driver.request("header", FILE_SECONDS, text=source.text))
+
+
+def load_imports(
+    driver: Driver, project: Project, source: Source, setup: Setup, ranges: bool
+) -> None:
+    try:
+        driver.request(
+            "import",
+            FILE_SECONDS,
+            file=str(source.path.absolute()),
+            text=source.text,
+            setup=setup,
+            ranges=ranges,
+        )
+    except RequestFailed as error:
+        cause = str(error).partition("\n")[0]
+        raise ImportFailure(
+            f"an import of {project.name_of(source.path)} is missing: {cause}; "
+            "check its name, and that the project provides it"
+        ) from error

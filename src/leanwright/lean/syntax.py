@@ -1,0 +1,55 @@
+"""Syntax trees from Lean's parser."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any, Self
+
+TACTIC_SEQUENCE = "Lean.Parser.Tactic.tacticSeq"
+
+
+class UnparsableText(Exception):
+    """Lean's parser rejected a text; the message is its own."""
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Syntax:
+    """`kind` is Lean's, or `atom`, `ident` or `null`. Offsets count code points of `source`."""
+
+    kind: str
+    start: int
+    stop: int
+    children: tuple["Syntax", ...]
+    source: str
+
+    @classmethod
+    def from_wire(cls, data: list[Any] | None, source: str) -> Self:
+        kind, start, stop, children = data or ("null", 0, 0, ())
+        return cls(kind, start, stop, tuple(cls.from_wire(c, source) for c in children), source)
+
+    @property
+    def text(self) -> str:
+        return self.source[self.start : self.stop]
+
+    @property
+    def column(self) -> int:
+        return self.start - self.source.rfind("\n", 0, self.start) - 1
+
+    def walk(self) -> Iterator["Syntax"]:
+        pending = [self]
+        while pending:
+            node = pending.pop()
+            yield node
+            pending.extend(reversed(node.children))
+
+    def outermost(self, *kinds: str) -> Iterator["Syntax"]:
+        """The nodes of these kinds below this one that no other such node holds."""
+        for child in self.children:
+            if child.kind in kinds:
+                yield child
+            else:
+                yield from child.outermost(*kinds)
+
+    def steps(self) -> list["Syntax"]:
+        """The tactics of a tactic sequence."""
+        lists = [node for node in self.children[0].children if node.kind == "null"]
+        return [step for node in lists for step in node.children if step.kind != "atom"]
