@@ -1,0 +1,108 @@
+"""Gathers the facts: compiles in a fresh Lean, then inspects the result in another."""
+
+import tempfile
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from leanwright.gate.facts import Facts, Inspection
+from leanwright.lean.driver_process import Driver
+from leanwright.lean.imports import FILE_SECONDS, load_imports, read_header
+from leanwright.lean.project import Project, Setup
+from leanwright.lean.wire import Header, Message, messages_of
+from leanwright.source.text import Source
+
+
+@dataclass(frozen=True)
+class Compiled:
+    path: Path
+    setup: Setup
+    messages: list[Message]
+
+
+class Evidence:
+    """Facts about candidates for one original. Close it to remove its scratch files."""
+
+    def __init__(
+        self, project: Project, original: Source, known: tuple[Header, Setup] | None = None
+    ) -> None:
+        self._project, self._original = project, original
+        self._setups = [known] if known else []
+        self._scratch = tempfile.TemporaryDirectory(prefix="leanwright-")
+        self._count = 0
+        self._compiled: Compiled | None = None
+        self._latest: tuple[Source, Compiled] | None = None
+        self.has_original_proofs = False
+
+    def close(self) -> None:
+        self._scratch.cleanup()
+
+    def compile_original_proofs(self) -> None:
+        """Only its statements are compiled at first, which is enough when nothing is amiss."""
+        with Driver(self._project) as driver:
+            self._compiled = self._compile(
+                driver, self._original, self._load(driver, self._original)
+            )
+        self.has_original_proofs = True
+
+    def about(self, candidate: Source, lines: Sequence[tuple[int, int]] | None) -> Facts:
+        """`lines` limits the kernel replay to the declarations there and what they rest on."""
+        if self._latest is None or self._latest[0] != candidate:
+            self._latest = candidate, self._compile_candidate(candidate)
+        original, compiled = self._compiled, self._latest[1]
+        assert original is not None
+        with Driver(self._project) as reader:
+            reply = reader.request(
+                "inspect",
+                FILE_SECONDS,
+                original=str(original.path),
+                original_setup=original.setup,
+                candidate=str(compiled.path),
+                setup=compiled.setup,
+                lines=lines,
+            )
+        errors = [message for message in original.messages if message.is_error]
+        return Facts(Inspection.model_validate(reply), errors, compiled.messages)
+
+    def _compile_candidate(self, candidate: Source) -> Compiled:
+        with Driver(self._project) as driver:
+            setup = self._load(driver, candidate)
+            if self._compiled is None and candidate == self._original:
+                self._compiled = self._compile(driver, candidate, setup)
+                self.has_original_proofs = True
+                return self._compiled
+            if self._compiled is None:
+                if read_header(driver, candidate) == read_header(driver, self._original):
+                    self._compiled = self._compile(driver, self._original, setup, skip_proofs=True)
+                else:
+                    self.compile_original_proofs()
+            return self._compile(driver, candidate, setup)
+
+    def _load(self, driver: Driver, source: Source) -> Setup:
+        header = read_header(driver, source)
+        setup = next((setup for known, setup in self._setups if known == header), None)
+        if setup is None:
+            setup = self._project.setup(source.path, header.lake)
+            self._setups.append((header, setup))
+        load_imports(driver, self._project, source, setup, ranges=False)
+        return setup
+
+    def _compile(
+        self, driver: Driver, source: Source, setup: Setup, skip_proofs: bool = False
+    ) -> Compiled:
+        self._count += 1
+        out = Path(self._scratch.name, str(self._count))
+        # Linters only warn, so they matter only where a warning can fail the build.
+        lint = not skip_proofs and any(
+            word in source.text or word in setup["options"]
+            for word in ("warningAsError", "#guard_msgs")
+        )
+        reply = driver.request(
+            "compile",
+            FILE_SECONDS,
+            text=source.text,
+            out=str(out),
+            skip_proofs=skip_proofs,
+            lint=lint,
+        )
+        return Compiled(out, setup, [*read_header(driver, source).messages, *messages_of(reply)])
