@@ -1,0 +1,109 @@
+"""Each module's theorems as tables of hashed features, cached by the module's content."""
+
+import hashlib
+import sqlite3
+import threading
+import zlib
+from collections.abc import Iterable, Sequence
+from contextlib import closing
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+from platformdirs import user_cache_path
+
+from leanwright.lean.document import Document
+from leanwright.lean.driver_process import Reply
+from leanwright.lean.project import Project
+from leanwright.search.words import name_words
+from leanwright.source.stamp import Stamp, stamp
+
+FORMAT = 1
+BUCKETS = 1 << 20
+# The columns of a theorem's row. Unused cells hold 0, which no feature hashes to.
+FIRST_LINE, LAST_LINE, HEAD = 0, 1, 2
+SYMBOLS, WORDS, LEFT, RIGHT = slice(3, 27), slice(27, 37), slice(37, 47), slice(47, 57)
+WIDTH = RIGHT.stop
+Rows = NDArray[np.int32]
+
+_loaded: dict[str, "ModuleIndex"] = {}
+_building = threading.Lock()
+
+
+@lru_cache(maxsize=1 << 18)
+def feature(text: str) -> int:
+    return zlib.crc32(text.encode()) % (BUCKETS - 1) + 1
+
+
+def word_features(words: Iterable[str]) -> list[int]:
+    return [feature(" " + word.lower()) for word in dict.fromkeys(words)]
+
+
+@dataclass(frozen=True)
+class ModuleIndex:
+    names: list[str]
+    rows: Rows
+
+    @classmethod
+    def from_wire(cls, reply: Reply) -> "ModuleIndex":
+        table = [feature(symbol) for symbol in reply["symbols"]]
+        rows = []
+        for name, first, last, head, symbols, left, right in reply["theorems"]:
+            row = [first, last, feature(head)]
+            for columns, cells in (
+                (SYMBOLS, [table[at] for at in reversed(symbols)]),
+                (WORDS, word_features(reversed(name_words(name)))),
+                (LEFT, [table[at] for at in left]),
+                (RIGHT, [table[at] for at in right]),
+            ):
+                width = columns.stop - columns.start
+                row += cells[:width] + [0] * (width - len(cells))
+            rows.append(row)
+        names = [theorem[0] for theorem in reply["theorems"]]
+        return cls(names, np.array(rows, np.int32).reshape(-1, WIDTH))
+
+
+def imported_indexes(document: Document) -> list[tuple[str, ModuleIndex]]:
+    modules: Sequence[tuple[str, int]] = document.request("modules")["modules"]
+    # The count tells a module seen through its exports from the same module seen whole.
+    keys = [f"{name} {count} {_content_key(document.project, name)}" for name, count in modules]
+    with _building:
+        if missing := [(at, key) for at, key in enumerate(keys) if key not in _loaded]:
+            _load(document, missing)
+    return [(name, _loaded[key]) for (name, _), key in zip(modules, keys, strict=True)]
+
+
+def _load(document: Document, missing: list[tuple[int, str]]) -> None:
+    path = user_cache_path("leanwright", ensure_exists=True) / f"theorems-v{FORMAT}.sqlite"
+    with closing(sqlite3.connect(path, timeout=120)) as store:
+        store.execute("create table if not exists modules (key text primary key, names, rows)")
+        new = []
+        for position, key in missing:
+            found = store.execute("select names, rows from modules where key = ?", [key]).fetchone()
+            if found:
+                rows = np.frombuffer(found[1], np.int32).reshape(-1, WIDTH)
+                _loaded[key] = ModuleIndex(found[0].split("\n")[: len(rows)], rows)
+            else:
+                index = _loaded[key] = ModuleIndex.from_wire(
+                    document.request("theorems", module=position)
+                )
+                new.append((key, "\n".join(index.names), index.rows.tobytes()))
+        with store:
+            store.executemany("insert or replace into modules values (?, ?, ?)", new)
+
+
+def _content_key(project: Project, module: str) -> str:
+    olean = None if project.toolchain.ships(module) else project.olean_of(module)
+    if olean is None:
+        return project.toolchain.description
+    # Where declarations stand is kept beside the `.olean`, so the source counts too.
+    files = (olean.with_suffix(".olean.hash"), project.source_of(module) or olean)
+    hashed = files if files[0].exists() else (olean, files[1])
+    return " ".join(_digest(file, stamp(file)) for file in hashed)
+
+
+@lru_cache(maxsize=1 << 16)
+def _digest(file: Path, _: Stamp) -> str:
+    return hashlib.sha256(file.read_bytes()).hexdigest()[:24]

@@ -1,0 +1,119 @@
+"""Cuts a found proof down to the steps and lemmas that it needs."""
+
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+
+from leanwright.lean.document import Document
+from leanwright.lean.holes import Attempt
+from leanwright.search.lemma_list import REWRITERS, LemmaList
+from leanwright.search.proof import Proof
+from leanwright.search.words import IDENTIFIER, last_component
+
+PLAINER = (
+    (r" \+lax\b", ""),
+    (r"^simp_all\b", "simp"),
+    (r"^apply (?=\S+$)", "exact "),
+    (r" generalizing .*?(?= with\b|$)", ""),
+)
+REPORTS_LEMMAS = ("simp", "simp_all", "simpa", "grind")
+
+
+class Polisher:
+    def __init__(
+        self, document: Document, objects: Callable[[Attempt], bool], seconds: float
+    ) -> None:
+        self._document, self._objects = document, objects
+        self._clock, self._deadline = document.clock(), seconds
+
+    def polish(self, proof: Proof) -> Proof:
+        """Leaves first: a step that changes would leave the states below it out of date."""
+        if proof.joint:
+            return self._shorten(proof)
+        return self._shorten(replace(proof, children=tuple(map(self.polish, proof.children))))
+
+    def _shorten(self, proof: Proof) -> Proof:
+        for child in sorted(set(proof.children), key=lambda child: len(child.text()))[-2:]:
+            if not proof.joint and self._closes(moved := replace(child, state=proof.state), 0.3):
+                return moved
+        if not proof.children and not re.search(r"\[|_all|^apply", proof.tactic):
+            return proof
+        started = self._clock()
+        if not self._closes(proof, 10):
+            return proof
+        limit = 0.1 + 2.5 * (self._clock() - started)
+        for index in reversed(range(len(LemmaList.all_in(proof.tactic)))):
+            proof = self._fewer_lemmas(proof, index, limit)
+        for pattern, plainer in PLAINER:
+            simpler = replace(proof, tactic=re.sub(pattern, plainer, proof.tactic, flags=re.M))
+            if simpler.tactic != proof.tactic and self._closes(simpler, limit):
+                proof = simpler
+        return _merged_rewrites(proof)
+
+    def _fewer_lemmas(self, proof: Proof, index: int, limit: float) -> Proof:
+        call = LemmaList.all_in(proof.tactic)[index]
+        kept = list(call.lemmas)
+
+        def suffice(lemmas: list[str]) -> bool:
+            if not lemmas and call.tactic in REWRITERS:
+                return False
+            return self._closes(replace(proof, tactic=call.render(lemmas)), limit)
+
+        if (
+            len(kept) > 2
+            and len(used := self._used(proof, call, limit)) < len(kept)
+            and suffice(used)
+        ):
+            kept = used
+        for size in _halving(len(kept)):
+            at = len(kept)
+            while at > 0:
+                fewer = kept[: max(0, at - size)] + kept[at:]
+                kept = fewer if suffice(fewer) else kept
+                at -= size
+        return proof if len(kept) == len(call.lemmas) else replace(proof, tactic=call.render(kept))
+
+    def _used(self, proof: Proof, call: LemmaList, limit: float) -> list[str]:
+        """One run of the tactic's `?` form names the lemmas that took part."""
+        if call.tactic not in REPORTS_LEMMAS or proof.state is None:
+            return list(call.lemmas)
+        probe = replace(call, tactic=call.tactic + "?").render(call.lemmas)
+        said = self._document.attempt(proof.state, probe, 2 * limit, suggest=True).suggestions
+        words = {
+            part for text in said for name in IDENTIFIER.findall(text) for part in name.split(".")
+        }
+        names = [IDENTIFIER.search(lemma) for lemma in call.lemmas]
+        return [
+            lemma
+            for lemma, name in zip(call.lemmas, names, strict=True)
+            if not said or not name or last_component(name.group()) in words
+        ]
+
+    def _closes(self, proof: Proof, limit: float) -> bool:
+        if proof.state is None or self._clock() > self._deadline:
+            return False
+        attempt = self._document.attempt(proof.state, proof.text(tidy=False), limit, audit=True)
+        return attempt.status == "closed" and not self._objects(attempt)
+
+
+def _halving(length: int) -> Iterator[int]:
+    size = length // 2 if length > 5 else 1
+    while size >= 1:
+        yield size
+        size //= 2
+
+
+def _merged_rewrites(proof: Proof) -> Proof:
+    """`rw [a]` then `rw [b]` is `rw [a, b]`."""
+    if len(proof.children) != 1 or proof.joint:
+        return proof
+    child = proof.children[0]
+    first, second = LemmaList.leading(proof.tactic), LemmaList.leading(child.tactic)
+    if (
+        first
+        and second
+        and first.tactic == second.tactic == "rw"
+        and not first.after + second.after
+    ):
+        return replace(child, tactic=first.render(first.lemmas + second.lemmas), state=proof.state)
+    return proof

@@ -1,0 +1,53 @@
+"""What the search knows about one hole, whichever goal under it is being worked on."""
+
+from collections import defaultdict
+from functools import cached_property
+
+from leanwright.lean.document import Document
+from leanwright.lean.goal import Goal, Scope, describe
+from leanwright.lean.holes import Hole, State
+from leanwright.search.library import Library, Scores
+from leanwright.search.words import name_words
+
+
+class Site:
+    def __init__(self, document: Document, hole: Hole, state: State, allow_native: bool) -> None:
+        self.document, self.hole, self.state = document, hole, state
+        self.allow_native = allow_native
+        self.scope = Scope(document, state)
+        self.cited: defaultdict[str, float] = defaultdict(float)
+        """How much like proofs lean on each constant."""
+
+    @cached_property
+    def library(self) -> Library:
+        return Library.of(self.document)
+
+    @cached_property
+    def goal(self) -> Goal:
+        return describe(self.document, self.state)
+
+    @cached_property
+    def locals(self) -> set[str]:
+        return {hypothesis.name for hypothesis in self.goal.hypotheses}
+
+    @cached_property
+    def likeness(self) -> Scores:
+        """Of each theorem's statement to the hole's goal."""
+        formulas = (self.goal.target, *self.goal.hypotheses)
+        return self.library.likeness(symbol for formula in formulas for symbol in formula.symbols)
+
+    @cached_property
+    def name_likeness(self) -> Scores:
+        return self.library.name_likeness(name_words(self.hole.declaration))
+
+    @cached_property
+    def command_text(self) -> str:
+        """Empty for a hole in text that is not the file's."""
+        source, command = self.document.source, self.document.commands[self.hole.command]
+        if not any(hole is self.hole for hole in command.holes):
+            return ""
+        return source.text[source.offset(command.start) : source.offset(command.stop)]
+
+    @property
+    def is_whole_proof(self) -> bool:
+        return not any(node.start < self.hole.start for node in self.hole.path[-3:])
