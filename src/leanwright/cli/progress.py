@@ -1,0 +1,56 @@
+"""Shows a run as it goes: a live display on a terminal, plain lines elsewhere."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import click
+from rich import progress as bars
+from rich.console import Console
+
+from leanwright.commands.summary import HoleResult, Progress
+
+
+class PlainProgress(Progress):
+    def cycle_began(self, number: int, files: int) -> None:
+        click.echo(f"cycle {number}: {files} file{'s' * (files != 1)}", err=True)
+
+    def hole_filled(self, hole: HoleResult) -> None:
+        click.echo(f"  filled {hole.file}:{hole.line} {hole.declaration}", err=True)
+
+
+class LiveProgress(Progress):
+    def __init__(self, bar: bars.Progress) -> None:
+        self._bar, self._filled = bar, 0
+        self._task = bar.add_task("starting", filled=0, now="")
+
+    def cycle_began(self, number: int, files: int) -> None:
+        self._bar.update(self._task, description=f"cycle {number}", total=files, completed=0)
+
+    def working_on(self, hole: HoleResult) -> None:
+        self._bar.update(self._task, now=hole.declaration)
+
+    def hole_filled(self, hole: HoleResult) -> None:
+        self._filled += 1
+        self._bar.update(self._task, filled=self._filled)
+
+    def file_ended(self, file: str) -> None:
+        self._bar.advance(self._task)
+
+
+@contextmanager
+def shown_progress() -> Iterator[Progress]:
+    if not sys.stderr.isatty():
+        yield PlainProgress()
+        return
+    columns = (
+        bars.SpinnerColumn(),
+        bars.TextColumn("{task.description}"),
+        bars.BarColumn(20),
+        bars.MofNCompleteColumn(),
+        bars.TextColumn("files, {task.fields[filled]} filled"),
+        bars.TimeElapsedColumn(),
+        bars.TextColumn("{task.fields[now]}", markup=False),
+    )
+    with bars.Progress(*columns, console=Console(stderr=True), transient=True) as bar:
+        yield LiveProgress(bar)

@@ -1,0 +1,1 @@
+"""The library API: one module for each command."""

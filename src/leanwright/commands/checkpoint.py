@@ -1,0 +1,90 @@
+"""The checkpoint phase: commits what a cycle wrote, and nothing else."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from pathlib import Path
+
+from leanwright.commands.file_work import FileWork
+from leanwright.errors import EnvironmentFailure
+from leanwright.lean.workspace import Workspace
+from leanwright.source.git import Repository
+from leanwright.source.scan import lean_files
+from leanwright.source.text import Source
+
+SUBJECT_COLUMNS = 72
+
+
+class Committer:
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace = workspace
+        self._repository = Repository.holding(workspace.project.root / "lakefile")
+        self.commits: list[str] = []
+        self.notes: list[str] = []
+        self._ours: dict[Path, bool] = {}
+
+    def before_work(self, work: FileWork) -> None:
+        """Only a file that git has as it is now can be committed later."""
+        path, repository = work.source.path, self._repository
+        if repository and path not in self._ours:
+            self._ours[path] = path.resolve().is_relative_to(
+                repository.root
+            ) and repository.is_clean(path)
+
+    def commit(self, works: Sequence[FileWork], checkpoint: bool) -> None:
+        """Fills get a commit for each file. Other edits share one, if `checkpoint` is on."""
+        ready = [work for work in works if work.uncommitted and self._may_commit(work)]
+        fills = [
+            work for work in ready if any(line.startswith("fill:") for line in work.uncommitted)
+        ]
+        for work in fills:
+            self._commit([work], work.uncommitted[0])
+        others = [work for work in ready if work not in fills]
+        if others and checkpoint:
+            self._commit(others, f"checkpoint(lean4): {others[0].uncommitted[0]}")
+
+    def _commit(self, works: list[FileWork], subject: str) -> None:
+        assert self._repository
+        changes = [line for work in works for line in work.uncommitted]
+        more = f" and {len(changes) - 1} more" if len(changes) > 1 else ""
+        subject = subject[: SUBJECT_COLUMNS - len(more)].rstrip() + more
+        message = "\n".join([subject, "", *changes]) if more else subject
+        try:
+            self.commits.append(
+                f"{self._repository.commit([w.source.path for w in works], message)} {subject}"
+            )
+        except EnvironmentFailure as failure:
+            self.notes += [f"{work.name} was edited but not committed: {failure}" for work in works]
+        for work in works:
+            work.uncommitted.clear()
+
+    def _may_commit(self, work: FileWork) -> bool:
+        path = work.source.path
+        if self._repository is None:
+            return False
+        if not self._ours.get(path) or path.read_bytes() != work.source.raw.encode():
+            reason = "it had uncommitted changes, or git does not track it"
+        elif errors := self._workspace.project.build_errors(self._importers(path)):
+            reason = f"the modules that import it do not build:\n{errors}"
+        else:
+            return True
+        self.notes.append(f"{work.name} was edited but not committed: {reason}")
+        work.uncommitted.clear()
+        self._ours[path] = False
+        return False
+
+    def _importers(self, path: Path) -> list[Path]:
+        real = path.resolve()
+        return [
+            file
+            for file, imports in self._graph.items()
+            if any(i.resolve() == real for i in imports)
+        ]
+
+    @cached_property
+    def _graph(self) -> dict[Path, set[Path]]:
+        if not self._workspace.project.uses_lake:
+            return {}
+        files = lean_files(self._workspace.project.root)
+        return self._workspace.imports_among(
+            [Source(f, f.read_text(errors="replace")) for f in files]
+        )

@@ -1,0 +1,155 @@
+"""The proving cycle: plan, work, checkpoint, review, replan, then go on or stop."""
+
+import re
+from pathlib import Path
+
+from leanwright.commands.checkpoint import Committer
+from leanwright.commands.each_file import each_file
+from leanwright.commands.file_work import FileWork
+from leanwright.commands.fill import Filling, Lanes, Round
+from leanwright.commands.options import ProvingOptions
+from leanwright.commands.scope import Scope
+from leanwright.commands.summarize import summarize
+from leanwright.commands.summary import Progress, Summary
+from leanwright.gate.survey import Survey, survey
+from leanwright.lean.workspace import Workspace
+from leanwright.source.text import Source
+from leanwright.state.counters import Counters, StopReason
+from leanwright.state.run_record import save_run
+
+FIRST_SLICE_SECONDS = 1.0
+SLICE_GROWTH = 8
+# Without one of these words there is no token to replace. Lean says which of them are holes.
+MAY_HAVE_HOLE = re.compile("sorry|admit|stop")
+
+
+class Run:
+    def __init__(
+        self,
+        command: str,
+        workspace: Workspace,
+        scope: Scope,
+        options: ProvingOptions,
+        progress: Progress,
+    ) -> None:
+        self._command, self._workspace, self._scope = command, workspace, scope
+        self._options, self._progress = options, progress
+        self._counters = Counters()
+        self._committer = Committer(workspace) if options.commit and not options.dry_run else None
+        sources, self._failures = each_file(workspace, scope.files, Source.read)
+        name_of = workspace.project.name_of
+        self._works = {
+            path: FileWork(source, source, name_of(path)) for path, source in sources.items()
+        }
+        self._imports = workspace.imports_among(list(sources.values()))
+        self._slice = FIRST_SLICE_SECONDS
+
+    def run(self) -> Summary:
+        try:
+            reason = self._cycles()
+            self._survey()
+        except KeyboardInterrupt:
+            reason = "user-stop"
+        summary = self._summary(reason)
+        if reason != "user-stop" and not summary.work_remains:
+            summary.stop_reason = "completion"
+        self._save(summary)
+        return summary
+
+    def _cycles(self) -> StopReason:
+        while planned := self._plan():
+            filled = self._work(planned)
+            self._checkpoint()
+            self._counters.end_cycle(stuck=self._review(filled))
+            self._replan()
+            self._save(self._summary(None))
+            if reason := self._counters.limit_reached(self._options.limits):
+                return reason
+        return "queue-empty"
+
+    def _plan(self) -> list[Path]:
+        """The files with something left to try, the largest first so that none ends up alone."""
+        failed = {failure.file for failure in self._failures}
+        works = [
+            work
+            for work in self._works.values()
+            if work.name not in failed and self._has_work(work)
+        ]
+        return [work.source.path for work in sorted(works, key=lambda work: -len(work.source.raw))]
+
+    def _has_work(self, work: FileWork) -> bool:
+        if work.tasks is None:
+            return self._scope.line is not None or bool(MAY_HAVE_HOLE.search(work.source.text))
+        return any(
+            task.seconds_left(self._options.hole_time) or task.prover.fallback
+            for task in work.open_tasks
+        )
+
+    def _work(self, files: list[Path]) -> int:
+        counters, options = self._counters, self._options
+        is_last = counters.cycles + 1 >= options.limits.max_cycles
+        lanes = Lanes(self._workspace.jobs)
+        seconds = options.hole_time if is_last else self._slice
+        round = Round(
+            self._workspace, self._scope, options, self._progress, lanes, seconds, is_last
+        )
+        self._progress.cycle_began(counters.cycles + 1, len(files))
+
+        def work_on(path: Path) -> int:
+            work = self._works[path]
+            if self._committer:
+                self._committer.before_work(work)
+            try:
+                return Filling(work, round).run()
+            finally:
+                self._progress.file_ended(work.name)
+
+        filled, failures = each_file(self._workspace, files, work_on, self._imports)
+        self._failures += failures
+        return sum(filled.values())
+
+    def _checkpoint(self) -> None:
+        if self._committer:
+            self._committer.commit(list(self._works.values()), self._options.checkpoint)
+
+    def _review(self, filled: int) -> bool:
+        """Whether the cycle was stuck: it gained nothing, and no open hole has time left."""
+        tasks = [task for work in self._works.values() for task in work.open_tasks]
+        return (
+            bool(tasks)
+            and not filled
+            and not any(t.seconds_left(self._options.hole_time) for t in tasks)
+        )
+
+    def _replan(self) -> None:
+        """A longer slice, or all that is left if a further cycle would get little."""
+        grown = self._slice * SLICE_GROWTH
+        self._slice = grown if 2 * grown < self._options.hole_time else self._options.hole_time
+
+    def _survey(self) -> None:
+        """Nothing is called done on the driver's word, so files not yet gated are compiled."""
+        project, failed = self._workspace.project, {failure.file for failure in self._failures}
+
+        def look(path: Path) -> None:
+            work = self._works[path]
+            is_clean = not work.tasks and project.is_built_without_holes(path)
+            work.survey = Survey([], []) if is_clean else survey(project, work.source)
+
+        files = [
+            p for p, work in self._works.items() if work.survey is None and work.name not in failed
+        ]
+        self._failures += each_file(self._workspace, files, look)[1]
+
+    def _summary(self, reason: StopReason | None) -> Summary:
+        summary = summarize(self._works, self._imports, self._counters, self._options)
+        summary.stop_reason, summary.failures = reason, self._failures
+        if self._committer:
+            summary.commits = self._committer.commits
+            summary.notes += self._committer.notes
+        return summary
+
+    def _save(self, summary: Summary) -> None:
+        if not self._options.dry_run and summary.holes:
+            save_run(
+                self._workspace.project.root, self._command, self._counters, summary.model_dump()
+            )

@@ -1,0 +1,137 @@
+"""One file's part in a run: its text so far, and what became of each of its holes."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+
+from leanwright.commands.goals import goal_text
+from leanwright.commands.options import ProvingOptions
+from leanwright.commands.scope import Scope
+from leanwright.commands.summary import HoleResult
+from leanwright.gate.patches import Admission, Patch, Ruling, admit
+from leanwright.gate.survey import Survey
+from leanwright.lean.document import Document
+from leanwright.lean.holes import Hole
+from leanwright.lean.project import Project, Setup
+from leanwright.lean.wire import Header
+from leanwright.search.prover import Prover
+from leanwright.source.text import Edit, Source, offset_after
+from leanwright.source.writer import write
+
+LEAST_USEFUL_SECONDS = 0.05
+
+
+@dataclass(eq=False)
+class Task:
+    """A hole, followed through the edits that move it."""
+
+    offset: int
+    command_offset: int
+    result: HoleResult
+    prover: Prover
+    is_fillable: bool
+
+    def seconds_left(self, hole_time: float) -> float:
+        left = hole_time - self.prover.seconds_spent
+        return 0 if self.prover.is_exhausted or left < LEAST_USEFUL_SECONDS else left
+
+
+@dataclass(eq=False)
+class FileWork:
+    original: Source
+    source: Source
+    name: str
+    tasks: list[Task] | None = None
+    """None until the file has been opened."""
+    extent: tuple[int, int] | None = None
+    """The part of `source` that is in scope, unless all of it is."""
+    survey: Survey | None = None
+    """Of `source` as it stands, if known."""
+    known_setup: tuple[Header, Setup] | None = None
+    notes: list[str] = field(default_factory=list)
+    uncommitted: list[str] = field(default_factory=list)
+    """A commit subject for each change written since the last commit."""
+
+    @property
+    def open_tasks(self) -> list[Task]:
+        return [
+            task for task in self.tasks or [] if task.is_fillable and task.result.outcome == "open"
+        ]
+
+    def list_holes(self, document: Document, scope: Scope, options: ProvingOptions) -> None:
+        self.known_setup = document.header, document.setup
+        if self.tasks is None:
+            self.tasks = [self._task(document, hole, options) for hole in scope.holes(document)]
+            if scope.line is not None:
+                spans = [
+                    self.source.offset(at)
+                    for c in scope.commands(document)
+                    for at in (c.start, c.stop)
+                ]
+                self.extent = min(spans, default=0), max(spans, default=0)
+
+    def _task(self, document: Document, hole: Hole, options: ProvingOptions) -> Task:
+        command = document.commands[hole.command]
+        result = HoleResult(
+            file=self.name,
+            line=hole.start.line,
+            column=hole.start.column,
+            declaration=hole.declaration,
+            goal=goal_text(document, hole),
+        )
+        if not hole.is_proof:
+            result.outcome, result.note = (
+                "data",
+                "this hole is data, not a proof, so it is yours to write",
+            )
+        elif command.errors:
+            result.note = f"its declaration has an error at line {command.errors[0].start.line}"
+        elif hole.form == "macro":
+            result.note = "a macro writes this sorry; put a plain `sorry` in its place"
+        offsets = (self.source.offset(hole.start), self.source.offset(command.start))
+        return Task(*offsets, result, Prover(options.allow_native), is_fillable=result.note is None)
+
+    def apply(
+        self,
+        project: Project,
+        patches: Sequence[Patch],
+        options: ProvingOptions,
+        veto: Callable[[Patch, Ruling], str | None] = lambda patch, ruling: None,
+    ) -> Admission:
+        """Gates the patches, and writes those that pass."""
+        admission = admit(
+            project, self.source, patches, options.allow_native, self.known_setup, veto
+        )
+        if admission.facts is None:
+            return admission
+        if not options.dry_run:
+            write(self.source, admission.result)
+        self.source, self.survey = admission.result, Survey.of(admission.facts)
+        self._follow(
+            [e for patch in patches if not admission.rulings[patch].reasons for e in patch.edits]
+        )
+        return admission
+
+    def _follow(self, edits: list[Edit]) -> None:
+        if self.extent:
+            self.extent = (
+                offset_after(edits, self.extent[0] - 1) + 1,
+                offset_after(edits, self.extent[1]),
+            )
+        for task in self.tasks or []:
+            task.offset = offset_after(edits, task.offset)
+            task.command_offset = offset_after(edits, task.command_offset)
+            task.result.line, task.result.column = self.source.position(task.offset)
+
+    def record(self, task: Task, proof: str, ruling: Ruling) -> None:
+        """A ruling covers a whole declaration, so it also updates the proofs already in it."""
+        task.result.proof, task.result.note = proof, None
+        self.uncommitted.append(f"fill: {task.result.declaration} - {proof.splitlines()[0]}")
+        for other in self.tasks or []:
+            result = other.result
+            if other.command_offset == task.command_offset and result.proof:
+                result.rests_on = [
+                    *ruling.unfinished,
+                    *[result.declaration] * ruling.has_other_holes,
+                ]
+                result.outcome = "conditional" if result.rests_on else "proved"
+                result.native, result.axioms = ruling.native, list(ruling.axioms)

@@ -1,0 +1,60 @@
+"""`goals`: the holes, with their goals."""
+
+from pathlib import Path
+
+from pydantic import BaseModel
+
+from leanwright.commands.each_file import FileFailure, each_file
+from leanwright.commands.scope import resolve
+from leanwright.lean.document import Document
+from leanwright.lean.holes import Hole
+from leanwright.lean.workspace import Workspace
+from leanwright.source.text import Source
+
+
+class HoleGoal(BaseModel):
+    file: str
+    line: int
+    column: int
+    declaration: str
+    goal: str
+    is_proof: bool
+
+
+class Goals(BaseModel):
+    holes: list[HoleGoal]
+    errors: list[str]
+    """An error can hide the holes after it in its declaration."""
+    failures: list[FileFailure]
+
+
+def goal_text(document: Document, hole: Hole) -> str:
+    return "\n\n".join(dict.fromkeys(document.show(state) for state in hole.states))
+
+
+def goals(workspace: Workspace, target: str | Path | None = None) -> Goals:
+    scope = resolve(workspace, target)
+
+    def look(path: Path) -> tuple[list[HoleGoal], list[str]]:
+        name = workspace.project.name_of(path)
+        with workspace.open(Source.read(path)) as document:
+            holes = [
+                HoleGoal(
+                    file=name,
+                    line=hole.start.line,
+                    column=hole.start.column,
+                    declaration=hole.declaration,
+                    goal=goal_text(document, hole),
+                    is_proof=hole.is_proof,
+                )
+                for hole in scope.holes(document)
+            ]
+            errors = [error for command in scope.commands(document) for error in command.errors]
+        return holes, [f"{name}:{error.start.line}: {error.summary}" for error in errors]
+
+    found, failures = each_file(workspace, scope.files, look)
+    return Goals(
+        holes=[hole for holes, _ in found.values() for hole in holes],
+        errors=[error for _, errors in found.values() for error in errors],
+        failures=failures,
+    )

@@ -1,0 +1,93 @@
+"""Draws a run's summary from the work on its files."""
+
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+
+from leanwright.commands.file_work import FileWork
+from leanwright.commands.options import ProvingOptions
+from leanwright.commands.summary import HoleResult, Summary
+from leanwright.source.diff import unified_diff
+from leanwright.source.text import Position
+from leanwright.state.counters import Counters
+
+
+def summarize(
+    works: Mapping[Path, FileWork],
+    imports: Mapping[Path, set[Path]],
+    counters: Counters,
+    options: ProvingOptions,
+) -> Summary:
+    _discharge(works, imports)
+    holes = [hole for work in works.values() for hole in _holes(work)]
+    changed = [work for work in works.values() if work.source != work.original]
+    summary = Summary(
+        sorries_before=len(holes),
+        sorries_after=sum(not hole.is_filled for hole in holes),
+        cycles=counters.cycles,
+        stuck_cycles=counters.stuck_cycles_total,
+        seconds=round(counters.elapsed, 2),
+        holes=holes,
+        errors=[
+            f"{work.name}:{error.start.line}: {error.summary}"
+            for work in works.values()
+            for error in (work.survey.errors if work.survey else [])
+            if _in_scope(work, error.start)
+        ],
+        files_touched=[] if options.dry_run else [work.name for work in changed],
+        notes=[note for work in works.values() for note in work.notes],
+        diff="".join(unified_diff(work.original, work.source, work.name) for work in changed),
+    )
+    summary.next_step = _next_step(summary)
+    return summary
+
+
+def _in_scope(work: FileWork, position: Position) -> bool:
+    return work.extent is None or work.extent[0] <= work.source.offset(position) <= work.extent[1]
+
+
+def _holes(work: FileWork) -> Iterator[HoleResult]:
+    """With those that only a full compilation shows, such as a `sorry` in an imported tactic."""
+    listed = [task.result for task in work.tasks or []]
+    yield from listed
+    known = {hole.declaration for hole in listed} | {(hole.line, hole.column) for hole in listed}
+    for position, declaration in work.survey.sorries if work.survey else []:
+        is_known = position in known or (work.extent and declaration in known)
+        if not is_known and _in_scope(work, position):
+            yield HoleResult(
+                file=work.name,
+                line=position.line,
+                column=position.column,
+                declaration=declaration,
+                goal="",
+                note="something here admits a goal; put a plain `sorry` in its place",
+            )
+
+
+def _discharge(works: Mapping[Path, FileWork], imports: Mapping[Path, set[Path]]) -> None:
+    """A conditional proof becomes outright once the run has proved all that it rests on."""
+    for path in sorted(works, key=lambda path: len(imports[path])):
+        proved = {
+            task.result.declaration
+            for other in imports[path]
+            for task in works[other].tasks or []
+            if task.result.outcome == "proved"
+        }
+        for result in (task.result for task in works[path].tasks or []):
+            if result.outcome == "conditional":
+                result.rests_on = [name for name in result.rests_on if name not in proved]
+                result.outcome = "conditional" if result.rests_on else "proved"
+            if result.outcome == "proved":
+                proved.add(result.declaration)
+
+
+def _next_step(summary: Summary) -> str:
+    if summary.errors:
+        return f"fix the error at {summary.errors[0].partition(': ')[0]}, then run again"
+    for hole in summary.holes:
+        place = f"{hole.file}:{hole.line}"
+        if hole.outcome == "open":
+            return f"raise --hole-time, or split the goal at {place} with a `have`, and run again"
+        if hole.outcome == "data":
+            return f"write the definition at {place}"
+    unfinished = [name for hole in summary.holes for name in hole.rests_on]
+    return f"finish {unfinished[0]}" if unfinished else ""

@@ -1,0 +1,72 @@
+"""What a proving run reports."""
+
+from typing import Literal
+
+from pydantic import BaseModel
+
+from leanwright.commands.each_file import FileFailure, exit_code
+from leanwright.state.counters import StopReason
+
+Outcome = Literal["proved", "conditional", "open", "data"]
+
+
+class HoleResult(BaseModel):
+    file: str
+    line: int
+    """In the file as the run leaves it."""
+    column: int
+    declaration: str
+    goal: str
+    outcome: Outcome = "open"
+    proof: str | None = None
+    rests_on: list[str] = []
+    """For a conditional proof: the declarations that still have a hole or an error."""
+    native: bool = False
+    axioms: list[str] = []
+    """Those beyond the standard three, all of which the original file or its imports had."""
+    note: str | None = None
+    tried: dict[str, int] = {}
+    seconds: float = 0
+
+    @property
+    def is_filled(self) -> bool:
+        return self.outcome in ("proved", "conditional")
+
+
+class Summary(BaseModel):
+    stop_reason: StopReason | None = None
+    sorries_before: int = 0
+    sorries_after: int = 0
+    cycles: int = 0
+    stuck_cycles: int = 0
+    seconds: float = 0
+    holes: list[HoleResult] = []
+    errors: list[str] = []
+    failures: list[FileFailure] = []
+    files_touched: list[str] = []
+    scratch_files_created: list[str] = []
+    commits: list[str] = []
+    notes: list[str] = []
+    diff: str = ""
+    next_step: str = ""
+
+    @property
+    def work_remains(self) -> bool:
+        unproved = any(hole.outcome != "proved" for hole in self.holes)
+        return unproved or bool(self.errors or self.failures) or self.stop_reason == "user-stop"
+
+    @property
+    def exit_code(self) -> int:
+        return exit_code(self.failures, self.work_remains)
+
+
+class Progress:
+    """Hears how a run is going, from any thread. This one says nothing."""
+
+    def cycle_began(self, number: int, files: int) -> None: ...
+
+    def working_on(self, hole: HoleResult) -> None: ...
+
+    def hole_filled(self, hole: HoleResult) -> None: ...
+
+    def file_ended(self, file: str) -> None: ...

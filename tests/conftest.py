@@ -1,0 +1,56 @@
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from leanwright.lean.workspace import Workspace
+
+
+class Folder:
+    """A Lake project in a scratch folder, with the commands that a user would run in it."""
+
+    def __init__(self, root):
+        self.root = root
+        self.write("lakefile.toml", 'name = "case"\n')
+
+    def write(self, name, text):
+        path = self.root / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(text if isinstance(text, bytes) else text.encode())
+        return path
+
+    def read(self, name):
+        return (self.root / name).read_bytes().decode()
+
+    def run(self, *command, stdin="", **options):
+        return subprocess.run(
+            command, cwd=self.root, input=stdin, capture_output=True, text=True, **options
+        )
+
+    def leanwright(self, *words, **options):
+        finished = self.run(Path(sys.executable).with_name("leanwright"), *words, **options)
+        assert "Traceback" not in finished.stderr, finished.stderr
+        return finished
+
+    def lean(self, name):
+        """What plain `lean` says of a file."""
+        lines = self.run("lake", "env", "lean", "--json", name).stdout.splitlines()
+        return [json.loads(line) for line in lines if line.startswith("{")]
+
+    def unfinished(self, name):
+        """Plain `lean`'s errors and sorry warnings."""
+        return [m for m in self.lean(name) if m["severity"] == "error" or m["kind"] == "hasSorry"]
+
+
+@pytest.fixture
+def folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    return Folder(tmp_path)
+
+
+@pytest.fixture
+def workspace(folder):
+    with Workspace(folder.root, jobs=1) as opened:
+        yield opened
