@@ -13,7 +13,7 @@ from leanwright.search.closers import blind_closers, closers
 from leanwright.search.imitation import Imitator
 from leanwright.search.induction import recursion_moves, splitting_moves, unfolding_moves
 from leanwright.search.moves import Guide, Move, Supply
-from leanwright.search.odds import ODDS, Ledger
+from leanwright.search.odds import ODDS, Ledger, after
 from leanwright.search.premises import premise_moves
 from leanwright.search.proof import Proof
 from leanwright.search.site import Site
@@ -79,7 +79,7 @@ class Search:
 
     def _offer(self, node: Node, moves: Iterable[Move | Supply]) -> None:
         for move in moves:
-            rank = -move.promise * self._ledger.worth(move.kind)
+            rank = -move.promise * self._ledger.worth(move.kind) * after(node.origin, move.kind)
             heapq.heappush(node.agenda, Entry(rank, next(self._order), move))
         self._schedule(node)
 
@@ -140,30 +140,30 @@ class Search:
         if attempt.suggestions:
             move = replace(move, tactic=attempt.suggestions[0])
         edge = node.outcomes[tactic] = Edge(
-            node, move, [self._node(g, node) for g in attempt.subgoals]
+            node, move, [self._node(g, node, move) for g in attempt.subgoals]
         )
         for child in edge.children:
             child.parents.append(edge)
         return edge
 
-    def _node(self, goal: Subgoal, parent: Node) -> Node:
+    def _node(self, goal: Subgoal, parent: Node, move: Move) -> Node:
         if goal.key not in self.nodes:
             self.nodes[goal.key] = Node(
-                goal.state, goal.key, goal.size, goal.count, parent.depth + 1
-            )
+                goal.state, goal.key, goal.size, goal.count, parent.depth + 1, move.kind)
         return self.nodes[goal.key]
 
     def _advance(self, edge: Edge, move: Move) -> None:
         """`move` may be a second way of thinking of the edge's tactic, with guides of its own."""
         parent, children = edge.parent, edge.children
-        weight = parent.weight * (ODDS[move.kind].carries or 0.8) * min(1.0, move.promise) ** 0.6
+        odds = (ODDS[move.kind].carries or 0.8) * move.promise**0.8 * after(parent.origin, move.kind)
+        weight = parent.weight * min(0.95, odds)
         if children:
             growth = max(child.size for child in children) / (parent.size + 8)
             weight *= min(1.0, 1 / max(growth, 0.1) ** 0.5) / (1 + max(0, len(children) - 2) / 6)
         edge.weight = max(edge.weight, weight)
         for position in range(len(children)):
             if move.guides:
-                trust = min(1.0, move.promise) ** 0.3
+                trust = max(0.6, min(1.0, move.promise) ** 0.15)
                 guides = [
                     Guide(g.script, g.trust * trust) for g in move.guides(position, len(children))
                 ]

@@ -26,7 +26,7 @@ def splitting_moves(view: View) -> Iterator[Move]:
         promise *= 0.5 if type.name in ("Nat", "Int") else 1
         yield Move("cases", view.exposing(_split("cases", view, subject, type)), promise)
         if any(field.type == type.name for c in type.constructors for field in c.fields):
-            promise *= 0.3 if any("ih" in fact.name for fact in view.facts) else 1
+            promise *= 0.2 if any("ih" in fact.name for fact in view.facts) else 1
             others = [
                 h.name for h in view.values if h is not subject and h.in_target and h.head != "∀"
             ]
@@ -41,7 +41,7 @@ def splitting_moves(view: View) -> Iterator[Move]:
                     yield Move(
                         "induction",
                         view.exposing(tactic),
-                        promise * (0.9 if varied is others else 0.4),
+                        promise * (0.7 if varied is others else 0.2),
                     )
 
 

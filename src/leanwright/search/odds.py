@@ -13,53 +13,64 @@ class Odds(NamedTuple):
 
 
 SUPPLIES = {
-    "look": Odds(0.5, 0, 3),
-    "premises": Odds(0.3, 0, 25),
-    "more premises": Odds(0.05, 0, 60),
-    "examples": Odds(0.6, 0, 20),
+    "look": Odds(0.3, 0, 4),
+    "premises": Odds(0.25, 0, 25),
+    "more premises": Odds(0.04, 0, 60),
+    "examples": Odds(0.8, 0, 20),
 }
 ODDS = SUPPLIES | {
     # Closers
-    "trivial": Odds(0.05, 0, 1),
+    "trivial": Odds(0.04, 0, 1),
     "omega": Odds(0.04, 0, 3),
     "decide": Odds(0.01, 0, 4),
-    "grind": Odds(0.2, 0, 60),
+    "grind": Odds(0.2, 0, 50),
     "arithmetic": Odds(0.1, 0, 20),
     "slow closer": Odds(0.03, 0, 100),
-    "exact?": Odds(0.03, 0, 1500),
-    "simp": Odds(0.25, 0.55, 8),
-    "simp_all": Odds(0.15, 0.4, 14),
-    "normalize": Odds(0.02, 0.25, 12),
+    "exact?": Odds(0.02, 0, 1500),
+    "simp": Odds(0.25, 0.5, 6),
+    "simp_all": Odds(0.15, 0.3, 12),
+    "normalize": Odds(0.01, 0.08, 10),
     # From like proofs
-    "replay": Odds(0.6, 0.9, 5),
-    "mend": Odds(0.15, 0.6, 8),
-    "borrow": Odds(0.12, 0.4, 6),
+    "replay": Odds(0.5, 0.85, 5),
+    "mend": Odds(0.12, 0.45, 8),
+    "borrow": Odds(0.1, 0.3, 6),
     # From the goal's shape
-    "intro": Odds(0.7, 0.9, 1),
-    "constructor": Odds(0.3, 0.6, 1),
-    "side": Odds(0.1, 0.3, 1),
-    "witness": Odds(0.05, 0.25, 2),
-    "ext": Odds(0.1, 0.35, 2),
-    "congr": Odds(0.04, 0.25, 5),
-    "contra": Odds(0.02, 0.15, 1),
-    "split": Odds(0.25, 0.6, 5),
-    "destruct": Odds(0.25, 0.7, 2),
-    "cases": Odds(0.08, 0.3, 3),
-    "induction": Odds(0.15, 0.45, 3),
-    "fun_induction": Odds(0.15, 0.55, 20),
-    "hypothesis": Odds(0.08, 0.4, 2),
-    "recursion": Odds(0.2, 0.5, 1),
-    "unfold": Odds(0.08, 0.4, 4),
-    "simp definitions": Odds(0.15, 0.5, 12),
-    "grind definitions": Odds(0.12, 0, 80),
+    "intro": Odds(0.6, 0.8, 1),
+    "constructor": Odds(0.1, 0.35, 1),
+    "side": Odds(0.08, 0.25, 1),
+    "witness": Odds(0.03, 0.12, 2),
+    "ext": Odds(0.03, 0.1, 2),
+    "congr": Odds(0.02, 0.08, 5),
+    "contra": Odds(0.005, 0.03, 1),
+    "split": Odds(0.15, 0.35, 5),
+    "destruct": Odds(0.1, 0.35, 2),
+    "cases": Odds(0.04, 0.1, 3),
+    "induction": Odds(0.06, 0.18, 3),
+    "fun_induction": Odds(0.1, 0.3, 20),
+    "hypothesis": Odds(0.04, 0.2, 2),
+    "recursion": Odds(0.1, 0.3, 1),
+    "unfold": Odds(0.04, 0.15, 4),
+    "simp definitions": Odds(0.2, 0.35, 10),
+    "grind definitions": Odds(0.15, 0, 60),
     # From premises
-    "apply": Odds(0.12, 0.35, 2),
-    "rewrite": Odds(0.08, 0.3, 2),
-    "simp premise": Odds(0.1, 0.35, 10),
-    "simp premises": Odds(0.15, 0.4, 20),
-    "grind premises": Odds(0.12, 0, 120),
-    "forward": Odds(0.02, 0.2, 4),
+    "apply": Odds(0.08, 0.15, 2),
+    "rewrite": Odds(0.04, 0.12, 2),
+    "simp premise": Odds(0.08, 0.2, 10),
+    "simp premises": Odds(0.15, 0.25, 20),
+    "grind premises": Odds(0.15, 0, 100),
+    "forward": Odds(0.01, 0.08, 3),
 }
+SIMPLIFYING = frozenset({"simp", "simp_all", "simp definitions", "simp premise", "simp premises"})
+BRANCHING = frozenset({"induction", "fun_induction", "cases"})
+
+
+def after(previous: str, kind: str) -> float:
+    """How a move's chance depends on the kind of move that made its goal."""
+    if previous in SIMPLIFYING and kind == "simp":
+        return 0.1
+    if previous in BRANCHING and kind in BRANCHING:
+        return 0.6 if kind == "cases" else 0.15
+    return 0.5 if previous == kind and kind in ("apply", "contra", "forward", "unfold") else 1.0
 
 
 @dataclass

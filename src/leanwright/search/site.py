@@ -6,6 +6,7 @@ from functools import cached_property
 from leanwright.lean.document import Document
 from leanwright.lean.goal import Goal, Scope, describe
 from leanwright.lean.holes import Hole, State
+from leanwright.lean.syntax import TACTIC_SEQUENCE
 from leanwright.search.library import Library, Scores
 from leanwright.search.words import name_words
 
@@ -50,4 +51,6 @@ class Site:
 
     @property
     def is_whole_proof(self) -> bool:
-        return not any(node.start < self.hole.start for node in self.hole.path[-3:])
+        lines = self.hole.start.line - self.document.commands[self.hole.command].stop.line
+        sequences = [node for node in self.hole.path if node.kind == TACTIC_SEQUENCE]
+        return not lines and all(node.start == self.hole.start for node in sequences)

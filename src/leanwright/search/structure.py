@@ -31,7 +31,7 @@ def target_moves(view: View) -> Iterator[Move]:
     elif head == "Eq":
         by_parts = goal.target.sides[0] in EQUATED_BY_PARTS
         yield Move("ext", "ext", 2 if by_parts else 0.5)
-        yield Move("ext", "ext1", 0.5)
+        yield Move("ext", "ext1", 0.3)
         if goal.target.sides[0] == "∀":
             yield Move("ext", "funext " + namer.fresh(""), 2)
         if goal.target.sides[1] == goal.target.sides[2]:

@@ -26,6 +26,8 @@ class Node:
     size: int
     count: int
     depth: int
+    origin: str = ""
+    """The kind of move that first made it."""
     weight: float = 0.0
     """The chance that the best path to it leads to a proof. 0 until it is first needed."""
     agenda: list[Entry] = field(default_factory=list)
