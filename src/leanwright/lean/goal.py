@@ -83,6 +83,10 @@ class Constant(Frozen):
     body: tuple[str, ...]
     """The symbols of a definition's value."""
 
+    def is_named_by(self, identifier: str) -> bool:
+        """False for `Foo.missing`, which resolves to `Foo` with a field."""
+        return self.kind == "theorem" or self.name.endswith(identifier.rpartition(".")[2])
+
 
 def describe(document: Document, state: State) -> Goal:
     return Goal.model_validate(document.request("describe", state))

@@ -22,7 +22,7 @@ from leanwright.search.tree import Edge, Entry, Node
 from leanwright.search.view import View
 
 MAX_DEPTH = 30
-FIRST_LIMIT_SECONDS = 0.25
+FIRST_LIMIT_SECONDS = 0.1
 """A move that outruns its limit comes round again, later, with four times as long."""
 
 
@@ -110,7 +110,7 @@ class Search:
         if (node.key, tactic) in experience.failures or word in experience.unknown_tactics:
             return None
         odds, started = ODDS[move.kind], self._clock()
-        limit = entry.patience * max(FIRST_LIMIT_SECONDS, odds.milliseconds / 250)
+        limit = entry.patience * max(FIRST_LIMIT_SECONDS, odds.milliseconds / 200)
         attempt = self._site.document.attempt(
             node.state,
             tactic,
@@ -149,13 +149,16 @@ class Search:
     def _node(self, goal: Subgoal, parent: Node, move: Move) -> Node:
         if goal.key not in self.nodes:
             self.nodes[goal.key] = Node(
-                goal.state, goal.key, goal.size, goal.count, parent.depth + 1, move.kind)
+                goal.state, goal.key, goal.size, goal.count, parent.depth + 1, move.kind
+            )
         return self.nodes[goal.key]
 
     def _advance(self, edge: Edge, move: Move) -> None:
         """`move` may be a second way of thinking of the edge's tactic, with guides of its own."""
         parent, children = edge.parent, edge.children
-        odds = (ODDS[move.kind].carries or 0.8) * move.promise**0.8 * after(parent.origin, move.kind)
+        odds = (
+            (ODDS[move.kind].carries or 0.8) * move.promise**0.8 * after(parent.origin, move.kind)
+        )
         weight = parent.weight * min(0.95, odds)
         if children:
             growth = max(child.size for child in children) / (parent.size + 8)

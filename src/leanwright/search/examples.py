@@ -65,7 +65,7 @@ def examples_for(site: Site, goal: Goal) -> Iterator[Example]:
     for rank, (score, theorem, text) in enumerate(ranked):
         found = _declaration(site, text)
         if found and not refusal(found.value, site.allow_native):
-            weight = min(1.0, score / 1.5) ** 1.5 / (1 + rank / 4)
+            weight = min(1.0, score / 1.7) ** 2 / (1 + rank / 3)
             yield _adapt(site, goal, found, target, theorem, weight)
 
 

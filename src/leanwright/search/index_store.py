@@ -17,13 +17,13 @@ from platformdirs import user_cache_path
 from leanwright.lean.document import Document
 from leanwright.lean.driver_process import Reply
 from leanwright.lean.project import Project
-from leanwright.search.words import name_words
+from leanwright.search.words import last_component, name_words
 from leanwright.source.stamp import Stamp, stamp
 
-FORMAT = 1
+FORMAT = 2
 BUCKETS = 1 << 20
 # The columns of a theorem's row. Unused cells hold 0, which no feature hashes to.
-FIRST_LINE, LAST_LINE, HEAD = 0, 1, 2
+FIRST_LINE, LAST_LINE, LAST_NAME = 0, 1, 2
 SYMBOLS, WORDS, LEFT, RIGHT = slice(3, 27), slice(27, 37), slice(37, 47), slice(47, 57)
 WIDTH = RIGHT.stop
 Rows = NDArray[np.int32]
@@ -50,8 +50,8 @@ class ModuleIndex:
     def from_wire(cls, reply: Reply) -> "ModuleIndex":
         table = [feature(symbol) for symbol in reply["symbols"]]
         rows = []
-        for name, first, last, head, symbols, left, right in reply["theorems"]:
-            row = [first, last, feature(head)]
+        for name, first, last, _, symbols, left, right in reply["theorems"]:
+            row = [first, last, feature(last_component(name))]
             for columns, cells in (
                 (SYMBOLS, [table[at] for at in reversed(symbols)]),
                 (WORDS, word_features(reversed(name_words(name)))),

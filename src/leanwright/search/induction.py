@@ -5,24 +5,23 @@ from itertools import permutations
 
 from leanwright.lean.goal import Binder, Constant, Constructor, Hypothesis
 from leanwright.search.moves import Move
-from leanwright.search.view import Namer, View
+from leanwright.search.view import LOGIC, Namer, View
 from leanwright.search.words import last_component
 
-TAKEN_APART_ELSEWHERE = frozenset(
-    {"Eq", "And", "Or", "Exists", "Iff", "True", "Nat.le", "Int.NonNeg"}
-)
 MAX_CONSTRUCTORS = 12
 
 
 def splitting_moves(view: View) -> Iterator[Move]:
-    stated = {name for fact in view.facts for name in fact.symbols}
+    yield from _open_all(view)
     for subject in [*view.values[-8:], *view.facts[-8:]]:
         type = view.constants.get(subject.reduced)
-        if not type or type.kind != "inductive" or type.name in TAKEN_APART_ELSEWHERE:
+        if not type or type.kind != "inductive" or type.name in LOGIC:
             continue
         if len(type.constructors) > MAX_CONSTRUCTORS:
             continue
-        promise = 1.0 if subject.in_target or subject.is_proof else 0.4 if stated else 0.1
+        promise = (
+            3.0 if subject.is_proof else 1.0 if subject.in_target else 0.4 if view.facts else 0.1
+        )
         promise *= 0.5 if type.name in ("Nat", "Int") else 1
         yield Move("cases", view.exposing(_split("cases", view, subject, type)), promise)
         if any(field.type == type.name for c in type.constructors for field in c.fields):
@@ -43,6 +42,21 @@ def splitting_moves(view: View) -> Iterator[Move]:
                         view.exposing(tactic),
                         promise * (0.7 if varied is others else 0.2),
                     )
+
+
+def _open_all(view: View) -> Iterator[Move]:
+    """Values of one wrapper type, such as arrays, are best unwrapped together."""
+    by_type: dict[str, list[Hypothesis]] = {}
+    for value in view.values:
+        by_type.setdefault(value.reduced, []).append(value)
+    for name, values in by_type.items():
+        type = view.constants.get(name)
+        if type and type.kind == "inductive" and len(values) > 1:
+            if len(type.constructors) == 1:
+                steps = [_split("cases", view, value, type) for value in values]
+                yield Move("cases", view.exposing("\n".join(steps)), 2.5)
+            elif len(values) <= 3 and len(type.constructors) <= 3:
+                yield Move("cases", view.exposing(" <;> ".join(f"cases {v.name}" for v in values)))
 
 
 def _split(verb: str, view: View, subject: Hypothesis, type: Constant, extra: str = "") -> str:
@@ -104,7 +118,7 @@ def unfolding_moves(view: View) -> Iterator[Move]:
             promise = share * definitions[0][1]
             yield Move("simp definitions", f"{simp} [{listed}]", promise)
             yield Move("simp definitions", f"simp only [{listed}]", promise * 0.3)
-            yield Move("grind definitions", f"grind [{listed}]", promise)
+            yield Move("grind definitions", f"grind [{listed}]", promise**0.5)
 
 
 def _with_helpers(view: View, definitions: list[Constant]) -> list[Constant]:
@@ -115,7 +129,7 @@ def _with_helpers(view: View, definitions: list[Constant]) -> list[Constant]:
         found |= {
             c.name: c
             for c in inner
-            if c.kind == "definition" and view.promise_of(c) > 0.7 and not _is_generated(c.name)
+            if c.kind == "definition" and view.promise_of(c) > 0.6 and not _is_generated(c.name)
         }
     return list(found.values())[:10]
 

@@ -1,5 +1,6 @@
 """Ranks the theorems of a file and its imports by the symbols and words that they share."""
 
+import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from weakref import WeakKeyDictionary
@@ -10,8 +11,10 @@ from numpy.typing import NDArray
 from leanwright.lean.document import Document
 from leanwright.search import index_store as store
 from leanwright.search.index_store import ModuleIndex, feature, word_features
+from leanwright.search.words import IDENTIFIER, last_component, name_words
 from leanwright.source.text import Source
 
+FIELDS = re.compile(r"\.(?:mpr?|symm|trans|le)\b")
 Scores = NDArray[np.float32]
 Ids = NDArray[np.intp]
 
@@ -44,6 +47,8 @@ class Library:
         self._words = np.ascontiguousarray(self.rows[:, store.WORDS])
         counts = np.bincount(self._symbols.ravel(), minlength=store.BUCKETS)
         counts += np.bincount(self._words.ravel(), minlength=store.BUCKETS)
+        self._counts = counts
+        self._citations = _citations(document.source)
         self._rarity = np.log((len(self.names) + 2) / (counts.astype(np.float32) + 1)).astype(
             np.float32
         )
@@ -69,15 +74,27 @@ class Library:
         self._ids = self._ids or {name: id for id, name in enumerate(self.names)}
         return self._ids.get(name)
 
-    def rarity(self, symbol: str) -> float:
-        return float(self._rarity[feature(symbol)])
+    def mentions(self, symbol: str) -> int:
+        """How many theorems speak of it."""
+        return int(self._counts[feature(symbol)])
+
+    def cited_near(self, line: int) -> Scores:
+        """From 0 to 1: how much the file's proofs cite each theorem's name, more so near `line`."""
+        features, lines = self._citations
+        np.add.at(self._scratch, features, 0.25 + 1 / (1 + np.abs(lines - line) / 30))
+        weights = self._scratch[self.rows[:, store.LAST_NAME]]
+        self._scratch[features] = 0
+        return np.asarray(weights / (weights + 1), np.float32)
 
     def likeness(self, symbols: Iterable[str], ids: Ids | None = None) -> Scores:
         """From 0 to 1: the weight of the shared symbols over the weight of all of them."""
         return self._overlap([feature(s) for s in symbols], self._symbols, self._symbol_mass, ids)
 
-    def name_likeness(self, words: Iterable[str]) -> Scores:
-        return self._overlap(word_features(words), self._words, self._word_mass, None)
+    def name_likeness(self, name: str) -> Scores:
+        """A namesake in another namespace is often the same fact about another type."""
+        shared = self._overlap(word_features(name_words(name)), self._words, self._word_mass, None)
+        namesakes = self.rows[:, store.LAST_NAME] == feature(last_component(name))
+        return np.asarray(shared + 0.4 * namesakes, np.float32)
 
     def coverage(self, symbols: Mapping[str, float], ids: Ids) -> Scores:
         """From 0 to 1: how much of each theorem is made of these symbols."""
@@ -115,6 +132,19 @@ class Library:
         sums: Scores = self._scratch[table].sum(axis=1)
         self._scratch[features] = 0
         return sums
+
+
+def _citations(source: Source) -> tuple[Ids, Ids]:
+    """Each name on an indented line, and that line. A rough count is all that ranking needs."""
+    found = [
+        (feature(last_component(name)), number)
+        for number, line in enumerate(source.text.split("\n"), 1)
+        if line.startswith(" ")
+        for name in IDENTIFIER.findall(FIELDS.sub("", line))
+        if "_" in name
+    ]
+    table = np.array(found, np.intp).reshape(-1, 2)
+    return table[:, 0], table[:, 1]
 
 
 def best(scores: Scores, count: int) -> Ids:

@@ -13,30 +13,30 @@ class Odds(NamedTuple):
 
 
 SUPPLIES = {
-    "look": Odds(0.3, 0, 4),
-    "premises": Odds(0.25, 0, 25),
+    "look": Odds(0.15, 0, 3),
+    "premises": Odds(0.3, 0, 16),
     "more premises": Odds(0.04, 0, 60),
     "examples": Odds(0.8, 0, 20),
 }
 ODDS = SUPPLIES | {
     # Closers
-    "trivial": Odds(0.04, 0, 1),
+    "trivial": Odds(0.025, 0, 1),
     "omega": Odds(0.04, 0, 3),
     "decide": Odds(0.01, 0, 4),
-    "grind": Odds(0.2, 0, 50),
+    "grind": Odds(0.2, 0, 12),
     "arithmetic": Odds(0.1, 0, 20),
     "slow closer": Odds(0.03, 0, 100),
     "exact?": Odds(0.02, 0, 1500),
-    "simp": Odds(0.25, 0.5, 6),
-    "simp_all": Odds(0.15, 0.3, 12),
+    "simp": Odds(0.15, 0.5, 4),
+    "simp_all": Odds(0.12, 0.3, 6),
     "normalize": Odds(0.01, 0.08, 10),
     # From like proofs
-    "replay": Odds(0.5, 0.85, 5),
-    "mend": Odds(0.12, 0.45, 8),
-    "borrow": Odds(0.1, 0.3, 6),
+    "replay": Odds(0.35, 0.85, 3),
+    "mend": Odds(0.15, 0.5, 5),
+    "borrow": Odds(0.05, 0.25, 3),
     # From the goal's shape
     "intro": Odds(0.6, 0.8, 1),
-    "constructor": Odds(0.1, 0.35, 1),
+    "constructor": Odds(0.06, 0.3, 1),
     "side": Odds(0.08, 0.25, 1),
     "witness": Odds(0.03, 0.12, 2),
     "ext": Odds(0.03, 0.1, 2),
@@ -50,14 +50,14 @@ ODDS = SUPPLIES | {
     "hypothesis": Odds(0.04, 0.2, 2),
     "recursion": Odds(0.1, 0.3, 1),
     "unfold": Odds(0.04, 0.15, 4),
-    "simp definitions": Odds(0.2, 0.35, 10),
-    "grind definitions": Odds(0.15, 0, 60),
+    "simp definitions": Odds(0.15, 0.3, 12),
+    "grind definitions": Odds(0.15, 0, 20),
     # From premises
     "apply": Odds(0.08, 0.15, 2),
     "rewrite": Odds(0.04, 0.12, 2),
     "simp premise": Odds(0.08, 0.2, 10),
     "simp premises": Odds(0.15, 0.25, 20),
-    "grind premises": Odds(0.15, 0, 100),
+    "grind premises": Odds(0.3, 0, 45),
     "forward": Odds(0.01, 0.08, 3),
 }
 SIMPLIFYING = frozenset({"simp", "simp_all", "simp definitions", "simp premise", "simp premises"})

@@ -28,7 +28,8 @@ def ranked_theorems(view: View, count: int) -> list[tuple[str, float]]:
     left, right = (library.made_of(symbols, side) for side in (store.LEFT, store.RIGHT))
     cited = {id: w for name, w in site.cited.items() if (id := library.id_of(name)) is not None}
     alike = best(site.likeness + site.name_likeness, 60)
-    ids = np.unique(np.concatenate([left, right, alike, np.fromiter(cited, np.intp)]))
+    nearby = best(site.cited_nearby, 60)
+    ids = np.unique(np.concatenate([left, right, alike, nearby, np.fromiter(cited, np.intp)]))
     later = (ids >= library.first_own) & (
         library.rows[ids, store.LAST_LINE] >= site.hole.start.line
     )
@@ -41,7 +42,8 @@ def ranked_theorems(view: View, count: int) -> list[tuple[str, float]]:
             _specificity(view, ids, left, store.LEFT),
             0.6 * _specificity(view, ids, right, store.RIGHT),
         )
-        + 0.25 * (ids >= library.first_own)
+        + 0.2 * (ids >= library.first_own)
+        + 0.45 * site.cited_nearby[ids]
     ).astype(np.float32)
     for id, weight in cited.items():
         scores[ids == id] += 0.25 + 0.5 * min(weight, 1)
@@ -83,6 +85,8 @@ def _single_uses(view: View, premises: list[Premise], scale: float) -> Iterator[
 
     for name, promise in ranks("a"):
         yield Move("apply", f"apply {name}", promise)
+        if view.facts:
+            yield Move("trivial", f"apply {name} <;> assumption", 2 * promise**0.5)
     for name, promise in ranks("r"):
         yield Move("rewrite", f"rw [{name}]", promise)
     for name, promise in ranks("l"):
@@ -90,6 +94,8 @@ def _single_uses(view: View, premises: list[Premise], scale: float) -> Iterator[
         yield Move("simp premise", f"simp [← {name}]", promise * 0.25)
     for name, promise in ranks("r", simp_known=False):
         yield Move("simp premise", f"simp [{name}]", promise)
+        if view.facts:
+            yield Move("simp premise", f"simp_all [{name}]", promise * 0.4)
     for name, promise in ranks("h", simp_known=False):
         yield Move("simp premise", f"simp_all [{name}]", promise * 0.6)
     for rank, premise in enumerate(premises[:6] if scale == 1 else []):
@@ -99,9 +105,9 @@ def _single_uses(view: View, premises: list[Premise], scale: float) -> Iterator[
         if "s" not in premise.fit:
             yield Move("simp premise", f"simp [{premise.spelling}]", promise * 0.4)
         for fact in view.facts[-3:]:
-            yield Move(
-                "forward", view.exposing(f"have := {premise.spelling} {fact.name}"), promise * 2
-            )
+            applied = f"{premise.spelling} {fact.name}"
+            yield Move("forward", view.exposing(f"have := {applied}"), promise * 2)
+            yield Move("trivial", view.exposing(f"simpa using {applied}"), promise * 0.7)
 
 
 def _bundles(view: View, premises: list[Premise]) -> Iterator[Move]:
@@ -111,14 +117,21 @@ def _bundles(view: View, premises: list[Premise]) -> Iterator[Move]:
     fitting = [p.spelling for p in new_to_simp if set("rha") & set(p.fit)]
     cited = [p.spelling for p in new_to_simp if p.name in view.site.cited]
     everything = [p.spelling for p in premises]
+    rules = [c.spelling for c in view.predicates]
     simp = "simp_all" if view.facts else "simp"
     for kind, tactic, lemmas, promise in (
         ("simp premises", simp, fitting[:3], 0.8),
         ("simp premises", simp, cited[:8], 0.7),
         ("simp premises", simp, definitions + fitting[:3] + cited[:5], 0.6),
         ("simp premises", simp, [p.spelling for p in new_to_simp[:10]], 0.4),
-        ("grind premises", "grind +lax", definitions + everything[:6], 1.0),
-        ("grind premises", "grind +lax", everything[:20], 0.6),
+        ("grind premises", "grind +lax", rules + definitions + everything[:6], 1.0),
+        (
+            "grind premises",
+            "grind +lax",
+            rules + [p.spelling for p in premises if p.fit.strip("s")][:12],
+            0.7,
+        ),
+        ("grind premises", "grind +lax", everything[:24], 0.5),
     ):
         if lemmas:
             yield Move(kind, f"{tactic} [{', '.join(dict.fromkeys(lemmas))}]", promise)

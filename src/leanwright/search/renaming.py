@@ -43,7 +43,7 @@ class Renaming:
         self._variables = variables
         self._names = names
         swaps: dict[tuple[str, str], None] = {}
-        old, new = (re.split(r"[._]", name) for name in names)
+        old, new = (re.findall(r"[^._]+", name) for name in names)
         for before, after in _differences(old, new):
             swaps["_".join(before), "_".join(after)] = None
             if len(before) == len(after):
@@ -95,7 +95,7 @@ class Renaming:
                 table[identifier] = names[0]
             else:
                 # `Foo.missing` resolves too, as a field of `Foo`.
-                whole = [n for n in names if (c := found[n]) and _is_named_by(c.name, c.kind, n)]
+                whole = [n for n in names if (c := found[n]) and c.is_named_by(n)]
                 table[identifier] = whole[0] if whole else identifier
         return table
 
@@ -103,12 +103,8 @@ class Renaming:
         return {a: b for a, b in self._swaps if a.isdigit() and b.isdigit()}
 
 
-def _is_named_by(name: str, kind: str, identifier: str) -> bool:
-    return kind == "theorem" or last_component(name) == last_component(identifier)
-
-
 def _flip_case(word: str) -> str:
-    return word[0].swapcase() + word[1:]
+    return word[:1].swapcase() + word[1:]
 
 
 def _pattern(words: Iterable[str]) -> re.Pattern[str]:

@@ -8,7 +8,6 @@ from leanwright.lean.goal import Goal, Scope, describe
 from leanwright.lean.holes import Hole, State
 from leanwright.lean.syntax import TACTIC_SEQUENCE
 from leanwright.search.library import Library, Scores
-from leanwright.search.words import name_words
 
 
 class Site:
@@ -39,7 +38,11 @@ class Site:
 
     @cached_property
     def name_likeness(self) -> Scores:
-        return self.library.name_likeness(name_words(self.hole.declaration))
+        return self.library.name_likeness(self.hole.declaration)
+
+    @cached_property
+    def cited_nearby(self) -> Scores:
+        return self.library.cited_near(self.hole.start.line)
 
     @cached_property
     def command_text(self) -> str:

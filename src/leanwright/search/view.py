@@ -23,6 +23,9 @@ CONNECTIVES = frozenset(
         "inferInstance",
     }
 )
+LOGIC = frozenset(
+    {"Eq", "HEq", "And", "Or", "Exists", "Iff", "True", "False", "Nat.le", "Int.NonNeg"}
+)
 NAMES_BY_TYPE = {"Nat": "nmk", "Int": "zw", "List": "lr", "Bool": "bc", "∀": "fg", "Fin": "ij"}
 SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 
@@ -98,11 +101,16 @@ class View:
         ]
         return sorted(found, key=lambda entry: -entry[1])
 
+    @cached_property
+    def predicates(self) -> list[Constant]:
+        """The inductive predicates in the goal that are not part of the logic itself."""
+        heads = {formula.conclusion for formula in (self.goal.target, *self.facts)} - LOGIC
+        return [c for name, c in self.constants.items() if name in heads and c.kind == "inductive"]
+
     def promise_of(self, definition: Constant) -> float:
         """A definition that few theorems speak of can only be understood by unfolding it."""
-        if not definition.module:
-            return 1.0
-        rare = min(1.0, max(0.25, self.site.library.rarity(definition.name) / 9)) ** 3
+        rare = (6 / (6 + self.site.library.mentions(definition.name))) ** 0.7
+        rare = rare * 0.8 if definition.module else max(rare * 1.3, 0.5)
         return min(1.0, rare + self.site.cited.get(definition.name, 0))
 
 
