@@ -10,6 +10,7 @@ from leanwright.errors import LeanMissing, LeanwrightError
 # Each name is served by `command` in `leanwright.cli.<name>_command`.
 COMMANDS = {
     "autoprove": "Fill the sorries of a file, folder, theorem or project.",
+    "disprove": "Look for a counterexample, and have Lean certify it.",
     "goals": "List holes with their goals.",
     "try": "Try tactics at a hole; writes nothing.",
     "check": "Show errors and warnings, classified.",

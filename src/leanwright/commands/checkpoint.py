@@ -12,6 +12,7 @@ from leanwright.source.scan import lean_files
 from leanwright.source.text import Source
 
 SUBJECT_COLUMNS = 72
+OWN_COMMIT = ("fill:", "disprove:")
 
 
 class Committer:
@@ -34,7 +35,7 @@ class Committer:
         """Fills get a commit for each file. Other edits share one, if `checkpoint` is on."""
         ready = [work for work in works if work.uncommitted and self._may_commit(work)]
         fills = [
-            work for work in ready if any(line.startswith("fill:") for line in work.uncommitted)
+            work for work in ready if any(line.startswith(OWN_COMMIT) for line in work.uncommitted)
         ]
         for work in fills:
             self._commit([work], work.uncommitted[0])

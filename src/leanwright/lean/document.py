@@ -149,6 +149,15 @@ class Document:
             raise Stopped("crashed", f"`{tactic}` gave another result after Lean was restarted")
         return subgoals[index].state.id
 
+    def derive(self, op: str, state: State, **fields: Any) -> State:
+        """The state that a request makes from another."""
+
+        def make() -> int:
+            self._made.append(made := int(self.request(op, state, **fields)["state"]))
+            return made
+
+        return State(make(), self._generation, make)
+
     def show(self, state: State) -> str:
         return str(self.request("show", state)["text"])
 

@@ -1,6 +1,7 @@
 import Driver.Attempt
 import Driver.Inspect
 import Driver.Library
+import Driver.Terms
 
 /-! One JSON request a line on descriptor 3, one reply a line on descriptor 4. A request's number,
 written to the pipe named by the first argument, cancels it. -/
@@ -23,6 +24,13 @@ unsafe def answer (request : Json) (cancel : IO.CancelToken) : IO Json := do
   | "theorems" => listTheorems request
   | "fit" => fitTheorems request cancel
   | "types" => showTypes request
+  | "code" => constantCode request cancel
+  | "claim" => claimCode request cancel
+  | "negate" => negateGoal request cancel
+  | "conjecture" => conjecture request cancel
+  | "assume" => assumeLemmas request cancel
+  | "print" => printGoal request cancel
+  | "terms" => goalTerms request cancel
   | "compile" => compile request
   | "inspect" => inspect request
   | other => throw (.userError s!"unknown request {other}")

@@ -52,6 +52,10 @@ def saveValue {α} (path : System.FilePath) (value : α) : IO Unit :=
 unsafe def loadValue (α) (path : System.FilePath) : IO α :=
   return unsafeCast (← readModuleData path).1
 
+/-- The body of a recursive definition as it was written, before Lean compiled the recursion. -/
+def recursiveBody? (env : Environment) (name : Name) : Option Expr :=
+  (Structural.eqnInfoExt.find? env name).map (·.value) <|> (WF.eqnInfoExt.find? env name).map (·.value)
+
 def suggestion? (info : Info) : Option String := do
   let .ofCustomInfo custom := info | none
   return (← custom.value.get? Meta.Tactic.TryThis.TryThisInfo).edit.newText

@@ -43,7 +43,7 @@ def formulaJson (e : Expr) : MetaM (List (String × Json)) := do
     ("sides", toJson sides), ("symbols", namesJson (symbols (← getEnv) e))]
 
 /-- The terms that `e` branches on: conditions of `if` and discriminants of `match`. -/
-def scrutinees (e : Expr) : MetaM (Array Json) := do
+def branchedOn (e : Expr) : MetaM (Array Expr) := do
   let env ← getEnv
   let found ← IO.mkRef (#[] : Array Expr)
   e.forEach fun term => do
@@ -55,7 +55,10 @@ def scrutinees (e : Expr) : MetaM (Array Json) := do
       else #[]
     for term in inspected do
       unless term.hasLooseBVars || (← found.get).contains term do found.modify (·.push term)
-  ((← found.get).take 6).mapM fun term => do
+  return (← found.get).take 6
+
+def scrutinees (e : Expr) : MetaM (Array Json) := do
+  (← branchedOn e).mapM fun term => do
     return Json.mkObj [("text", toJson (← oneLine term)), ("is_prop", toJson (← isProp term)),
       ("type", toJson (headName (← whnfR (← inferType term))))]
 

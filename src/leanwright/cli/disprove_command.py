@@ -1,0 +1,76 @@
+"""`leanwright disprove`."""
+
+import sys
+from collections.abc import Iterator, Sequence
+
+import click
+
+from leanwright.cli.common import finish, indent, table_command, workspace_for
+from leanwright.commands.disprove import Disproof, DisproveOptions, Guide, disprove
+from leanwright.invocation import ParseResult, duration_seconds
+from leanwright.refute.methods import Method
+from leanwright.state.counters import Limits
+
+MEANINGS = {
+    "REFUTED": "Lean's kernel has checked its negation",
+    "WITNESS_UNCERTIFIED": "testing found a counterexample, but Lean did not certify it",
+    "INCONCLUSIVE": "no counterexample was found, which is no evidence that it is true",
+}
+
+
+class TerminalGuide(Guide):
+    def __init__(self, asks_to_commit: bool) -> None:
+        self._asks_to_commit = asks_to_commit
+
+    def choose(self, cycle: int, menu: Sequence[Method]) -> Method | None:
+        choices = click.Choice([*menu, "stop"])
+        answer = click.prompt(f"Cycle {cycle}: method", type=choices, default=menu[0], err=True)
+        return next((method for method in menu if method == answer), None)
+
+    def may_commit(self, diff: str) -> bool:
+        return not self._asks_to_commit or click.confirm(f"{diff}Commit?", err=True)
+
+
+@table_command("disprove")
+def command(parsed: ParseResult) -> None:
+    has_terminal = sys.stdin.isatty() and sys.stderr.isatty()
+    commit = parsed.value("--commit")
+    options = DisproveOptions(
+        hole_time=duration_seconds(parsed.value("--hole-time")),
+        commit=commit == "auto" or (commit == "ask" and has_terminal),
+        dry_run=parsed.value("--dry-run"),
+        allow_native=parsed.value("--allow-native"),
+        knowledge_searches=parsed.value("--knowledge-search-budget"),
+        limits=Limits(
+            max_cycles=parsed.value("--max-cycles"),
+            max_stuck_cycles=parsed.value("--max-stuck-cycles"),
+            runtime_seconds=duration_seconds(parsed.value("--max-runtime")),
+        ),
+    )
+    target = parsed.positionals["target"]
+    guide = TerminalGuide(commit == "ask") if has_terminal else Guide()
+    with workspace_for(target, parsed.value("--jobs")) as workspace:
+        result = disprove(workspace, target, options, guide)
+    finish(result, parsed.value("--json"), list(_lines(result)), result.exit_code)
+
+
+def _lines(result: Disproof) -> Iterator[str]:
+    yield f"\n{result.outcome} {result.target}: {MEANINGS[result.outcome]}"
+    yield indent(result.statement)
+    if result.witness:
+        yield "Witness: " + ", ".join(f"{name} := {text}" for name, text in result.witness.items())
+    if result.diff:
+        yield "\n" + result.diff
+    for row in result.cycles:
+        settings = ", ".join(f"{name}={value}" for name, value in row.settings.items())
+        said = row.outcome + (f" in {row.instances} instances" if row.instances else "")
+        yield f"Cycle {row.cycle}, {row.seconds} s: {row.method} ({settings}), {said}"
+        if row.error:
+            yield indent(row.error)
+    yield from (f"Gate, {gate.replace('_', ' ')}: {said}" for gate, said in result.gates.items())
+    if result.certificate and result.certificate.native:
+        yield "It rests on compiled code"
+    yield f"Stopped: {result.stop_reason} after {result.seconds:.1f} s"
+    yield f"Files touched: {', '.join(result.files_touched) or 'none'}"
+    yield from (f"Commit: {commit}" for commit in result.commits)
+    yield from (f"Note: {note}" for note in result.notes)

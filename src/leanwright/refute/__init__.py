@@ -1,0 +1,1 @@
+"""Counterexamples: finds them by testing, and has Lean certify them."""
