@@ -7,7 +7,8 @@ from typing import BinaryIO
 import click
 from pydantic import ValidationError
 
-from leanwright.contract import RECORDS, FileBaseline, json_schema, load_json, validate
+from leanwright.cli.common import Duration
+from leanwright.contract import RECORDS, FileBaseline, Handoff, json_schema, load_json, validate
 from leanwright.contract.validation import describe
 from leanwright.errors import BadInput, EnvironmentFailure, FileChanged
 from leanwright.source import baseline as baselines
@@ -16,6 +17,10 @@ _CHECK_EXIT_CODES = {
     "match": 0,
     "drift": FileChanged.exit_code,
     "error": EnvironmentFailure.exit_code,
+}
+_STOP_EXIT_CODES = {
+    "protocol-error": BadInput.exit_code,
+    "operational-error": EnvironmentFailure.exit_code,
 }
 
 _paths_argument = click.argument("paths", metavar="PATH...", nargs=-1, required=True)
@@ -49,6 +54,27 @@ def validate_record(as_json: bool) -> None:
     else:
         click.echo("\n".join(errors) or "valid")
     sys.exit(exit_code)
+
+
+@command.command("run")
+@click.option(
+    "--previous", type=click.File("rb"), help="The last handoff for this task, for the rerun guard."
+)
+@click.option("--hole-time", type=Duration(), default="30s", help="Of Lean's work on the error.")
+def run_record(previous: BinaryIO | None, hole_time: float) -> None:
+    """Run the dispatch on stdin and print its handoff. Writes no file.
+
+    Exits 0 if solved, 1 if stuck or out of time, 2 on a protocol error.
+    """
+    from leanwright.commands.run_dispatch import run_dispatch
+
+    try:
+        last = Handoff.model_validate(load_json(previous.read())) if previous else None
+    except ValidationError as error:
+        raise BadInput(f"--previous is not a handoff ({'; '.join(describe(error))})") from error
+    handoff = run_dispatch(b"" if sys.stdin.isatty() else sys.stdin.buffer.read(), last, hole_time)
+    _print_json(handoff.to_json())
+    sys.exit(_STOP_EXIT_CODES.get(handoff.stop_reason or "", int(handoff.status != "solved")))
 
 
 @command.command("schema")

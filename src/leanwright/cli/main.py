@@ -11,12 +11,13 @@ from leanwright.errors import LeanMissing, LeanwrightError
 COMMANDS = {
     "autoprove": "Fill the sorries of a file, folder, theorem or project.",
     "disprove": "Look for a counterexample, and have Lean certify it.",
+    "repair": "Mend broken proofs, or a whole project after a version bump.",
     "goals": "List holes with their goals.",
     "try": "Try tactics at a hole; writes nothing.",
     "check": "Show errors and warnings, classified.",
     "verify": "Judge a file against its original.",
     "parse": "Parse a command's arguments and print them as JSON.",
-    "contract": "Check run-contract records and file baselines.",
+    "contract": "Check or run run-contract records; check file baselines.",
     "hook": "Answer a plugin hook.",
     "setup": "Install Lean into your cache.",
 }

@@ -1,4 +1,5 @@
 import Driver.Attempt
+import Driver.Export
 import Driver.Inspect
 import Driver.Library
 import Driver.Terms
@@ -31,6 +32,8 @@ unsafe def answer (request : Json) (cancel : IO.CancelToken) : IO Json := do
   | "assume" => assumeLemmas request cancel
   | "print" => printGoal request cancel
   | "terms" => goalTerms request cancel
+  | "export" => exportModule request
+  | "ending_in" => constantsEndingIn request
   | "compile" => compile request
   | "inspect" => inspect request
   | other => throw (.userError s!"unknown request {other}")

@@ -1,0 +1,106 @@
+"""`leanwright repair`."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+import click
+
+from leanwright.cli.common import (
+    Duration,
+    finish,
+    indent,
+    jobs_option,
+    json_option,
+    native_option,
+    workspace_for,
+)
+from leanwright.state.settings import flag_defaults
+
+if TYPE_CHECKING:
+    from leanwright.commands.repair_result import DeclarationResult, RepairResult
+
+COLOURS = {"stuck": "red", "conditional": "yellow"}
+
+
+@click.command("repair")
+@click.argument("path", required=False)
+@click.option(
+    "--upgrade", is_flag=True, help="Also mend what a version bump breaks outside proofs."
+)
+@click.option("--hole-time", type=Duration(), help="For each broken declaration. Default: 30s.")
+@click.option("--dry-run", is_flag=True, help="Print the diff; write nothing.")
+@native_option
+@jobs_option
+@json_option
+def command(
+    path: str | None,
+    upgrade: bool,
+    hole_time: float | None,
+    dry_run: bool,
+    allow_native: bool,
+    jobs: int | None,
+    as_json: bool,
+) -> None:
+    """Repair the broken proofs of PATH (default: the project) with small, checked patches.
+
+    Exits 1 if an error remains.
+    """
+    from leanwright.commands.options import ProvingOptions
+    from leanwright.commands.repair import repair
+    from leanwright.commands.repair_result import RepairOptions, RepairProgress
+
+    class Shown(RepairProgress):
+        def file_ended(self, file: str, results: list["DeclarationResult"]) -> None:
+            if results:
+                left = sum(result.outcome == "stuck" for result in results)
+                click.echo(f"{file}: {len(results) - left} mended, {left} left", err=True)
+
+    with workspace_for(path, jobs) as workspace:
+        if hole_time is None:
+            configured = flag_defaults(workspace.project.root).get("--hole-time")
+            hole_time = Duration()(configured) if configured else None
+        proving = ProvingOptions(
+            hole_time=ProvingOptions.hole_time if hole_time is None else hole_time,
+            dry_run=dry_run,
+            allow_native=allow_native,
+        )
+        result = repair(workspace, path, RepairOptions(proving, upgrade), Shown())
+    finish(result, as_json, list(_lines(result, dry_run)), result.exit_code, result.failures)
+
+
+def declaration_lines(result: "DeclarationResult") -> Iterator[str]:
+    outcome = click.style(result.outcome, fg=COLOURS.get(result.outcome, "green"))
+    yield f"{outcome} {result.file}:{result.line} {result.declaration}"
+    if result.outcome == "stuck":
+        yield f"  {result.error}"
+        yield f"  {result.reason}"
+        return
+    yield f"  {'; '.join(result.methods)}"
+    changes = [
+        line
+        for line in result.diff.splitlines()
+        if line.startswith(("+", "-")) and not line.startswith(("+++ b/", "--- a/"))
+    ]
+    if changes and result.outcome != "removed":
+        yield indent("\n".join(changes))
+    if result.rests_on:
+        yield f"  rests on the unfinished {', '.join(result.rests_on)}"
+
+
+def _lines(result: "RepairResult", dry_run: bool) -> Iterator[str]:
+    if not result.declarations:
+        if not (result.failures or result.interrupted):
+            yield "Nothing to repair."
+        return
+    for declaration in sorted(result.declarations, key=lambda d: d.outcome == "stuck"):
+        yield from declaration_lines(declaration)
+    if dry_run and result.diff:
+        yield "\n" + result.diff.removesuffix("\n")
+    failing = [d for d in result.declarations if d.error]
+    yield ""
+    yield f"Failing declarations: {len(failing)} before, {len(result.remaining)} after"
+    yield f"Files touched: {', '.join(result.files_touched) or 'none'}"
+    yield from (f"Debt: {d.file}:{d.line} needs `{d.debt}`" for d in result.declarations if d.debt)
+    yield from (f"Note: {note}" for note in result.notes)
+    if result.interrupted:
+        yield "Stopped early; run again to go on."

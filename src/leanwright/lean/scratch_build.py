@@ -1,0 +1,110 @@
+"""A view of a project in which a module with errors can still be imported."""
+
+import tempfile
+import threading
+from collections import defaultdict
+from contextlib import closing
+from pathlib import Path
+from typing import Any
+
+from leanwright.lean.document import Document
+from leanwright.lean.driver_process import Driver
+from leanwright.lean.imports import FILE_SECONDS, read_header
+from leanwright.lean.project import ImportFailure, Project, Setup
+from leanwright.source.text import Source
+
+ARTIFACTS = ((".olean", ".olean.server", ".olean.private"), (".ir.sig", ".ir"))
+"""As Lake lists them for an import."""
+
+
+class ScratchBuild(Project):
+    """Builds such modules, and all that import them, in a temporary folder. Close it."""
+
+    def __init__(self, root: Path) -> None:
+        super().__init__(root)
+        self._folder = tempfile.TemporaryDirectory(prefix="leanwright-build-")
+        self._built: dict[str, dict[str, Any]] = {}
+        """For each module built here, its artifacts and those of its imports."""
+        self._imports: dict[str, list[str]] = {}
+        self._locks = defaultdict[str, threading.RLock](threading.RLock)
+        self._under_way: set[str] = set()
+
+    def close(self) -> None:
+        self._folder.cleanup()
+
+    def add(self, document: Document) -> None:
+        """From now on its module is the text that it holds, with what failed admitted."""
+        module = document.setup["name"]
+        if not self.uses_lake or self.own_source_of(module) is None:
+            return
+        stem = Path(tempfile.mkdtemp(dir=self._folder.name), "module")
+        document.request("export", timeout=FILE_SECONDS, out=f"{stem}.olean")
+        inherited = {
+            name: _whole(arts[0][0]) for name, arts in document.setup["importArts"].items()
+        }
+        self._built[module] = inherited | {module: _whole(f"{stem}.olean")}
+
+    def setup(self, path: Path, header: dict[str, Any]) -> Setup:
+        modules = [entry["module"] for entry in header["imports"]]
+        own = [module for module in modules if self.uses_lake and self.own_source_of(module)]
+        for module in own:
+            if self._rests_on_scratch(module):
+                self._build(module)
+        try:
+            return self._merged(path, header)
+        except ImportFailure:
+            if all(module in self._built for module in own):
+                raise
+        for module in own:
+            self._build(module)
+        return self._merged(path, header)
+
+    def _merged(self, path: Path, header: dict[str, Any]) -> Setup:
+        rest = [entry for entry in header["imports"] if entry["module"] not in self._built]
+        setup = super().setup(path, {**header, "imports": rest})
+        artifacts = dict(setup["importArts"])
+        for entry in header["imports"]:
+            artifacts |= self._built.get(entry["module"], {})
+        return {**setup, "importArts": artifacts}
+
+    def _rests_on_scratch(self, module: str) -> bool:
+        pending, seen = [module] if self._built else [], {module}
+        while pending:
+            if (current := pending.pop()) in self._built:
+                return True
+            new = set(self._own_imports(current)) - seen
+            pending += new
+            seen |= new
+        return False
+
+    def _own_imports(self, module: str) -> list[str]:
+        if module not in self._imports:
+            with Driver(self) as driver:
+                listed = read_header(driver, self._source(module)).imports
+            self._imports[module] = [name for name in listed if self.own_source_of(name)]
+        return self._imports[module]
+
+    def _source(self, module: str) -> Source:
+        path = self.own_source_of(module)
+        assert path
+        return Source.read(path)
+
+    def _build(self, module: str) -> None:
+        with self._locks[module]:
+            if module in self._built:
+                return
+            if module in self._under_way:
+                raise ImportFailure(f"{module} imports itself; break the cycle")
+            self._under_way.add(module)
+            try:
+                with closing(Document(self, self._source(module), skip_proofs=False)) as document:
+                    self.add(document)
+            finally:
+                self._under_way.remove(module)
+
+
+def _whole(olean: str) -> list[list[str]]:
+    """Lake lists only the parts that one importer needs; the next may need them all."""
+    stem = olean.removesuffix(".olean")
+    parts = [[stem + end for end in ends if Path(stem + end).exists()] for ends in ARTIFACTS]
+    return [part for part in parts if part] or [[olean]]

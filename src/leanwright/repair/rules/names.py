@@ -1,0 +1,118 @@
+"""Rules for a name that is misspelt, unqualified, renamed or gone."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+from rapidfuzz import fuzz, process
+
+from leanwright.repair import hints
+from leanwright.repair.rules.rule import Proposals
+from leanwright.repair.site import Site
+from leanwright.search.library import Library, best
+from leanwright.search.words import last_component, name_words
+from leanwright.source.text import Edit
+
+UNKNOWN = r"unknown (?:identifier|constant) [`']([^`\s]+?)[`'](?:\s|$)"
+NO_FIELD = r"environment does not contain [`']([^`\s]+?)[`'][,\s]"
+PROJECTIONS = ("mp", "mpr", "symm", "trans", "left", "right", "elim", "le", "ne")
+
+
+@dataclass(frozen=True)
+class Missing:
+    name: str
+    start: int
+    stop: int
+    is_field: bool
+    """Only its last component is written, after a term."""
+
+
+def missing_name(site: Site) -> Missing | None:
+    found = site.problem.says(UNKNOWN) or site.problem.says(NO_FIELD)
+    if not found:
+        return None
+    name = found[1].replace("✝", "")
+    while "." in name and last_component(name) in PROJECTIONS and name[-1] != ".":
+        if not name.rpartition(".")[0].rpartition(".")[2][:1].islower():
+            break
+        name = name.rpartition(".")[0]
+    last = last_component(name)
+    start = site.text.rfind(last, site.problem.start, max(site.problem.stop, site.node.stop))
+    if start < 0:
+        return None
+    token = site.tree.covering(start, start + len(last))
+    written = site.text[token.start : start + len(last)]
+    is_field = not name.endswith(written) or site.text[token.start - 1] == "."
+    return Missing(name, start if is_field else token.start, start + len(last), is_field)
+
+
+def _renames(site: Site, missing: Missing, names: list[str]) -> Iterator[Edit]:
+    namespace = missing.name.rpartition(".")[0]
+    spelt = {c.name: c for c in site.scope.constants(names)} if site.scope else {}
+    for name in dict.fromkeys(names):
+        if site.scope and (name not in spelt or spelt[name].deprecated):
+            continue
+        if not missing.is_field:
+            is_qualified = "." in site.text[missing.start : missing.stop]
+            text = name if is_qualified or not site.scope else spelt[name].spelling
+            yield Edit(missing.start, missing.stop, text)
+        elif name.rpartition(".")[0] == namespace:
+            yield Edit(missing.start, missing.stop, last_component(name))
+
+
+def _by_goal(site: Site, missing: Missing, names: list[str]) -> list[str]:
+    """The nearest in spelling first, and those in the namespace of a type that the goal has."""
+    types = set(hints.symbols(site))
+    return sorted(
+        names,
+        key=lambda name: (
+            -fuzz.ratio(name.lower(), missing.name.lower())
+            - 25 * (name.rpartition(".")[0] in types)
+        ),
+    )
+
+
+def nearest_name(site: Site) -> Proposals:
+    missing = missing_name(site)
+    if missing is None:
+        return
+    last = last_component(missing.name).lower()
+    endings = [last, f"{last}_iff", f"{last}'", last.removesuffix("_iff"), last.rstrip("'")]
+    namesakes = site.document.request("ending_in", endings=endings)["names"]
+    names = Library.of(site.document).names
+    near = process.extract(missing.name, names, scorer=fuzz.ratio, limit=6, score_cutoff=85)
+    ranked = _by_goal(site, missing, [*namesakes, *(name for name, _, _ in near)])
+    yield from list(_renames(site, missing, ranked[:40]))[:10]
+    if "." not in missing.name and site.goals:
+        local = [h.name for h in site.goals[-1].hypotheses if not h.hidden]
+        for name, _, _ in process.extract(missing.name, local[::-1], scorer=fuzz.ratio, limit=4):
+            yield Edit(missing.start, missing.stop, name)
+        if any(h.hidden and h.is_proof for h in site.goals[-1].hypotheses):
+            yield Edit(missing.start, missing.stop, "‹_›")
+
+
+def name_by_type(site: Site) -> Proposals:
+    """Theorems that share the old name's words and the goal's symbols."""
+    missing = missing_name(site)
+    if missing is None:
+        return
+    library = Library.of(site.document)
+    scores = library.name_likeness(name_words(missing.name))
+    spelling = process.cdist([missing.name], library.names, scorer=fuzz.ratio)[0] / 100
+    known = dict.fromkeys([*hints.symbols(site), "Eq", "Iff"], 1.0)
+    ids = best((scores + spelling).astype(np.float32), 600)
+    weight = scores[ids] + spelling[ids] + 0.6 * library.coverage(known, ids)
+    names = [library.names[ids[at]] for at in best(weight.astype(np.float32), 120)]
+    yield from _renames(site, missing, names)
+    if not missing.is_field:
+        fits = [name for name, fit in hints.lemmas(site, 200) if set(fit) & set("arlh")]
+        yield from (Edit(missing.start, missing.stop, name) for name in fits[:30])
+
+
+def ambiguous_name(site: Site) -> Proposals:
+    if site.problem.says("^ambiguous") and site.node.kind == "ident":
+        ending = last_component(site.node.text).lower()
+        for name in site.document.request("ending_in", endings=[ending])["names"]:
+            if name in site.problem.text and name.endswith(site.node.text):
+                spelling = name if name != site.node.text else f"_root_.{name}"
+                yield Edit(site.node.start, site.node.stop, spelling)

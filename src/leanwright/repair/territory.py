@@ -1,0 +1,53 @@
+"""The part of a declaration that a repair may touch: a proof, never a statement or data."""
+
+from collections.abc import Iterator
+
+from leanwright.lean.syntax import Syntax
+from leanwright.repair.draft import Draft, Problem
+from leanwright.repair.tree import BY, Tree, kind_of
+from leanwright.source.text import Edit
+
+HOLDS_A_VALUE = ("structInstFieldDef", "matchAlt", "letIdDecl", "decreasingBy")
+
+
+class OffLimits(Exception):
+    """The error is not in a proof. The message says where it is."""
+
+
+def territory(draft: Draft, problem: Problem, timeout: float) -> range:
+    bodies = [body for body in draft.bodies if body.start <= problem.start]
+    if not bodies or (draft.tree and problem.start > bodies[-1].stop):
+        if not draft.bodies:
+            raise OffLimits("the error is in a command that has no proof")
+        if problem.says("fail(ed)? to (show|prove) termination|structural recursion"):
+            raise OffLimits("Lean cannot show that the recursion terminates")
+        raise OffLimits("the error is in the header, so the statement itself does not elaborate")
+    body = bodies[-1]
+    whole = range(body.start + 2 * body.text.startswith(":="), body.stop)
+    if draft.tree is None:
+        whole = range(whole.start, draft.stop)
+    if draft.is_theorem(body) or _is_proof(draft, body.start, whole.stop, ":= sorry", timeout):
+        return whole
+    for node in _values_around(draft.tree, body, problem) if draft.tree else ():
+        if _is_proof(draft, node.start, node.stop, "sorry", timeout):
+            return range(node.start, node.stop)
+    raise OffLimits(
+        "the error is in a definition's data, and a change there could alter its meaning"
+    )
+
+
+def _values_around(tree: Tree, body: Syntax, problem: Problem) -> Iterator[Syntax]:
+    """Outermost first."""
+    inner = tree.covering(problem.start, problem.start)
+    for node in reversed([inner, *tree.ancestors(inner)]):
+        parent = tree.parent(node)
+        is_value = kind_of(parent) in HOLDS_A_VALUE and node.stop == parent.stop
+        if node.start > body.start and (kind_of(node) in BY or is_value):
+            yield node
+        elif kind_of(node) == "decreasingBy":
+            yield node.children[-1]
+
+
+def _is_proof(draft: Draft, start: int, stop: int, hole: str, timeout: float) -> bool:
+    holes = draft.edited([Edit(start, stop, hole)], timeout).holes_in(start, start + len(hole))
+    return bool(holes) and all(hole.is_proof for hole in holes)

@@ -1,0 +1,29 @@
+"""The last resort: one theorem keeps an older Lean's behaviour. It is debt, and listed as such."""
+
+from leanwright.lean.driver_process import Stopped
+from leanwright.repair.draft import Draft
+from leanwright.source.text import Edit
+
+OPTIONS = (
+    "backward.isDefEq.respectTransparency.types false",
+    "backward.isDefEq.respectTransparency false",
+    "backward.dsimp.instances true",
+    "backward.defeqAttrib.useBackward true",
+    "backward.dsimp.proofs true",
+    "backward.whnf.reducibleClassField false",
+    "backward.grind.inferPattern true",
+)
+"""None of these changes what a statement or a definition elaborates to, and the gate checks it."""
+
+
+def with_backward_option(draft: Draft, timeout: float) -> tuple[Draft, str] | None:
+    indent = " " * draft.source.position(draft.start).column
+    for option in OPTIONS:
+        line = Edit(draft.start, draft.start, f"set_option {option} in\n{indent}")
+        try:
+            result = draft.edited([line], timeout)
+        except Stopped:
+            return None
+        if not result.problems:
+            return result, option
+    return None

@@ -1,0 +1,117 @@
+"""A local declaration whose name the library has now taken."""
+
+import re
+from dataclasses import dataclass
+
+from leanwright.lean.holes import Hole
+from leanwright.lean.syntax import Syntax
+from leanwright.repair.draft import Draft, Problem
+from leanwright.repair.tree import kind_of
+from leanwright.search.words import last_component
+from leanwright.source.text import Edit
+
+TAKEN = r"[`']([^`\s]+?)[`'] has already been declared"
+SUFFIX = "_local_copy"
+CHECK_SECONDS = 20.0
+KEPT_ATTRIBUTES = ("simp", "grind", "ext", "spec", "refl", "symm", "trans", "norm_cast")
+
+
+@dataclass(frozen=True)
+class Verdict:
+    edits: tuple[Edit, ...]
+    """None if a person must decide."""
+    reason: str
+
+
+def taken_name(draft: Draft) -> tuple[Problem, str] | None:
+    return next(((p, found[1]) for p in draft.problems if (found := p.says(TAKEN))), None)
+
+
+def resolve_duplicate(draft: Draft, problem: Problem, name: str) -> Verdict:
+    tree = draft.tree
+    if tree is None or _is_declared_above(draft, name):
+        return Verdict((), f"{name} is declared twice, or its second declaration does not parse")
+    ids = [n for n in tree.find("ident") if last_component(n.text) == last_component(name)]
+    written = next((n for n in ids if n.start <= problem.start < n.stop), None)
+    written = written or next((n for n in ids if kind_of(tree.parent(n)) == "declId"), None)
+    if written is None or len(draft.bodies) > 1:
+        return Verdict((), f"the library now has {name}, which this command also makes")
+    body = next(iter(draft.bodies), None)
+    is_theorem = bool(body and draft.is_theorem(body))
+    renamed = [written] if is_theorem or not body else [n for n in ids if n.start >= written.start]
+    edits = [Edit(node.stop, node.stop, SUFFIX) for node in renamed]
+    edits += [
+        Edit(node.start, node.stop, "")
+        for node in tree.find("attributes")
+        if node.stop <= written.start
+    ]
+    if body and is_theorem:
+        edits.append(Edit(body.start, body.stop, ":= sorry"))
+    hole = _hole_after(draft, edits)
+    if hole is None:
+        return Verdict((), f"the library now has {name}, and the local one does not elaborate")
+    ours, theirs = f"@_root_.{name}{SUFFIX}", f"@_root_.{name}"
+    if _runs(draft, hole, f"have := (rfl : {ours} = {theirs})") or (
+        is_theorem and _follows(draft, hole, ours, theirs)
+    ):
+        return Verdict((_removal(draft, name, hole, written),), "deleted: the library has it now")
+    if is_theorem:
+        fresh = Edit(written.stop, written.stop, "'")
+        return Verdict((fresh,), f"renamed: the library's {name} states something else")
+    return Verdict((), f"the library now has its own {name}, not equal to this one by definition")
+
+
+def _is_declared_above(draft: Draft, name: str) -> bool:
+    rows = draft.document.request("theorems")["theorems"]
+    return any(row[0] == name for row in rows)
+
+
+def _hole_after(draft: Draft, edits: list[Edit]) -> Hole | None:
+    """A place to compare the two, once the local one has another name."""
+    probe = "\nexample : True := sorry"
+    last = max(edits)
+    if last.stop == draft.stop:
+        edits = [*sorted(edits)[:-1], Edit(last.start, last.stop, last.text + probe)]
+    else:
+        edits = [*edits, Edit(draft.stop, draft.stop, probe)]
+    result = draft.edited(edits, CHECK_SECONDS)
+    holes = result.holes_in(result.stop - len("sorry"), result.stop)
+    statement_end = draft.bodies[0].start if draft.bodies else draft.stop
+    is_sound = all(problem.start > statement_end for problem in result.problems)
+    return holes[0] if holes and is_sound else None
+
+
+def _runs(draft: Draft, hole: Hole, tactics: str) -> bool:
+    return draft.document.attempt(hole.states[0], tactics, CHECK_SECONDS).succeeded
+
+
+def _follows(draft: Draft, hole: Hole, ours: str, theirs: str) -> bool:
+    """The same statement, but for the order and explicitness of its arguments."""
+    by_apply = f"intros; apply {theirs} <;> first | assumption | infer_instance"
+    return _runs(draft, hole, f"have : type_of% {ours} := by {by_apply}")
+
+
+def _removal(draft: Draft, name: str, hole: Hole, written: Syntax) -> Edit:
+    """Proofs may count on an attribute that the library's version lacks, so those stay."""
+    assert draft.tree
+    text = draft.source.text
+    attributes = [n.text for n in draft.tree.find("attrInstance") if n.stop <= written.start]
+    fit = draft.document.request("fit", hole.states[0], names=[name])["fits"][0]
+    kept = []
+    for attribute in attributes:
+        word = re.sub(r"^(local|scoped) ", "", attribute).split()[0]
+        if word in KEPT_ATTRIBUTES and not (word == "simp" and fit and "s" in fit[1]):
+            line = Edit(draft.start, draft.stop, f"attribute [{attribute}] {written.text}")
+            if not draft.edited([line], CHECK_SECONDS).messages:
+                kept.append(attribute)
+    if kept:
+        return Edit(draft.start, draft.stop, f"attribute [{', '.join(kept)}] {written.text}")
+    # It takes the blank lines after it along, unless they are all that parts its neighbours.
+    gap = re.match(r"[ \t]*\n?(\s*\n)?", text[draft.stop :])
+    assert gap
+    start = len(text[: draft.start].rstrip(" "))
+    return Edit(
+        start,
+        draft.stop + (gap.end() if text[:start].endswith("\n\n") or not gap[1] else gap.start(1)),
+        "",
+    )
