@@ -72,7 +72,9 @@ def repair_error(dispatch: Dispatch, draft: Draft, seconds: float, aids: Aids) -
     root = Lead(draft.aimed_at(problem), proof)
     mender = Mender(root, seconds, aids.memory, aids.settled, tested, deadline)
     mender.run(until=QUICK_SHARE * seconds)
-    witness = None if mender.found or mender.oversize else counterexample(draft, seconds / 10)
+    witness = (
+        None if mender.found or mender.oversize else counterexample(draft, min(1, seconds / 10))
+    )
     if witness is None:
         mender.run()
         consult(mender, problem, aids.advisers, lambda: time.monotonic() < deadline)
