@@ -17,7 +17,7 @@ from leanwright.search.odds import ODDS, Ledger, after
 from leanwright.search.premises import premise_moves
 from leanwright.search.proof import Proof
 from leanwright.search.site import Site
-from leanwright.search.structure import hypothesis_moves, target_moves
+from leanwright.search.structure import comparison_moves, hypothesis_moves, target_moves
 from leanwright.search.tree import Edge, Entry, Node
 from leanwright.search.view import View
 
@@ -214,6 +214,7 @@ class Search:
         yield Supply("premises", partial(premise_moves, view))
         for maker in (target_moves, closers, hypothesis_moves, splitting_moves, unfolding_moves):
             yield from maker(view)
+        yield from comparison_moves(view)
         yield from self._imitator.borrow(view)
         if node.depth == 0:
             yield from recursion_moves(view)

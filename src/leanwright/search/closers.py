@@ -54,7 +54,7 @@ def closers(view: View) -> Iterator[Move]:
 def _library_tactics(view: View) -> Iterator[Move]:
     """Mathlib's and Aesop's. The search drops a tactic that Lean's parser does not know."""
     symbols, head = view.symbols.keys(), view.goal.target.head
-    yield Move("slow closer", "aesop", 3)
+    yield Move("aesop", "aesop")
     yield Move("arithmetic", "tauto", 0.2)
     if symbols & ORDER:
         yield Move("arithmetic", "order", 0.3)

@@ -25,6 +25,7 @@ ODDS = SUPPLIES | {
     "decide": Odds(0.01, 0, 4),
     "grind": Odds(0.2, 0, 12),
     "arithmetic": Odds(0.1, 0, 20),
+    "aesop": Odds(0.15, 0, 50),
     "slow closer": Odds(0.03, 0, 100),
     "exact?": Odds(0.02, 0, 1500),
     "simp": Odds(0.15, 0.5, 4),

@@ -136,4 +136,4 @@ def _bundles(view: View, premises: list[Premise]) -> Iterator[Move]:
         if lemmas:
             yield Move(kind, f"{tactic} [{', '.join(dict.fromkeys(lemmas))}]", promise)
     if fitting:
-        yield Move("slow closer", f"aesop (add simp [{', '.join(fitting[:4])}])", 1.5)
+        yield Move("aesop", f"aesop (add simp [{', '.join((definitions + fitting)[:4])}])", 0.7)

@@ -109,7 +109,7 @@ class Prover:
                 found = (
                     None if tactics in self.rejected else _checked(document, site.state, tactics)
                 )
-                if found and self._terminates(site, polished, tactics):
+                if found and self._holds_in_place(site, polished, tactics):
                     for step in polished.walk():
                         self.experience.ledger.tally(step.kind).paid += 1
                     return found
@@ -118,8 +118,9 @@ class Prover:
         return None
 
     @staticmethod
-    def _terminates(site: Site, proof: Proof, tactics: str) -> bool:
-        if all(step.kind != "recursion" for step in proof.walk()):
+    def _holds_in_place(site: Site, proof: Proof, tactics: str) -> bool:
+        """A recursive call must terminate, and an attribute such as `to_additive` reads the proof."""
+        if "@[" not in site.command_text and all(s.kind != "recursion" for s in proof.walk()):
             return True
         return place(site.document, site.hole, tactics) is not None
 

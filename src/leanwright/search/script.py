@@ -42,14 +42,18 @@ def lines_of(script: Script) -> Iterator[Line]:
 
 def script_of(proof: Syntax) -> Script:
     """From a declaration's value: `:= by …`, `:= term`, or equations."""
-    body = proof.children[1] if proof.children[0].text == ":=" else proof
+    body = proof.children[1] if proof.kind.endswith("declValSimple") else proof
     if body.kind in BY:
-        return _sequence(body.children[1])
+        return _block_of(body)
     inner = tuple(Line("", blocks=(_sequence(block),)) for block in body.outermost(TACTIC_SEQUENCE))
     if body is proof:
         return inner
     term = _dedented(body, []).replace("\n", "\n  ")
     return (Line(f"exact {term}"), *inner)
+
+
+def _block_of(by: Syntax) -> Script:
+    return _sequence(by.children[1]) if len(by.children) > 1 else ()
 
 
 def _sequence(sequence: Syntax) -> Script:
@@ -73,7 +77,7 @@ def _line(step: Syntax) -> Line:
         return Line(text, _dedented(step, arms), tuple(map(_sequence, arms)))
     last_by = [node for node in step.outermost(*BY) if node.stop == step.stop]
     if last_by and text.startswith(("have ", "obtain ", "replace ")):
-        return Line(text, _dedented(step, last_by), (_sequence(last_by[0].children[1]),))
+        return Line(text, _dedented(step, last_by), (_block_of(last_by[0]),))
     if inner and step.kind == TACTIC + "classical":
         return Line("", blocks=((Line("classical"), *_sequence(inner[0])),))
     return Line(text)

@@ -1,6 +1,7 @@
 """Moves that follow from the shape of the target and of the hypotheses."""
 
 from collections.abc import Iterator
+from itertools import combinations
 
 from leanwright.lean.goal import Hypothesis
 from leanwright.search.moves import Move
@@ -55,6 +56,20 @@ def target_moves(view: View) -> Iterator[Move]:
             name = view.namer().fresh("", is_proof=True)
             verb = "by_cases" if scrutinee.is_prop else "cases"
             yield Move("cases", f"{verb} {name} : {scrutinee.text}", 1.2)
+
+
+def comparison_moves(view: View) -> Iterator[Move]:
+    """Splits on how two variables of one type compare."""
+    values = [value for value in view.values if value.in_target and value.head != "∀"][-4:]
+    name = view.namer().fresh("", is_proof=True)
+    is_ordered = bool(view.symbols.keys() & {"LE.le", "LT.lt", "Max.max", "Min.min"})
+    for a, b in combinations(values, 2):
+        if a.type == b.type and a.head in ("", "Nat", "Int", "Real", "Rat", "Fin"):
+            yield Move("cases", view.exposing(f"by_cases {name} : {a.name} = {b.name}"), 0.5)
+            if is_ordered:
+                yield Move("cases", view.exposing(f"by_cases {name} : {a.name} ≤ {b.name}"), 0.4)
+                total = f"rcases le_total {a.name} {b.name} with {name} | {name}"
+                yield Move("cases", view.exposing(total), 0.6)
 
 
 def hypothesis_moves(view: View) -> Iterator[Move]:
