@@ -30,6 +30,7 @@ def command(path: str | None, jobs: int | None, as_json: bool) -> None:
         for d in checked.diagnostics
     ]
     lines = lines or ([] if checked.failures else ["No errors or warnings."])
+    lines += [f"Note: {note}" for note in checked.notes]
     finish(
         checked, as_json, lines, exit_code(checked.failures, checked.has_errors), checked.failures
     )

@@ -23,4 +23,5 @@ def command(path: str | None, jobs: int | None, as_json: bool) -> None:
     ]
     lines += [f"error at {error}" for error in found.errors]
     lines = lines or ([] if found.failures else ["No holes."])
+    lines += [f"Note: {note}" for note in found.notes]
     finish(found, as_json, lines, exit_code(found.failures, bool(found.errors)), found.failures)

@@ -26,6 +26,7 @@ class Diagnostic(BaseModel):
 class Checked(BaseModel):
     diagnostics: list[Diagnostic]
     failures: list[FileFailure] = []
+    notes: list[str] = []
 
     @property
     def has_errors(self) -> bool:
@@ -39,7 +40,8 @@ def check(workspace: Workspace, target: str | Path | None = None) -> Checked:
         return _diagnostics(workspace, Source.read(path), scope, workspace.project.name_of(path))
 
     found, failures = each_file(workspace, scope.files, look)
-    return Checked(diagnostics=[d for listed in found.values() for d in listed], failures=failures)
+    diagnostics = [diagnostic for listed in found.values() for diagnostic in listed]
+    return Checked(diagnostics=diagnostics, failures=failures, notes=list(scope.notes))
 
 
 def check_snippet(workspace: Workspace, code: bytes) -> Checked:
@@ -50,10 +52,7 @@ def check_snippet(workspace: Workspace, code: bytes) -> Checked:
 
 def _diagnostics(workspace: Workspace, source: Source, scope: Scope, name: str) -> list[Diagnostic]:
     with workspace.open(source, skip_proofs=False) as document:
-        messages = [
-            *document.header.messages,
-            *(m for c in scope.commands(document) for m in c.messages),
-        ]
+        messages = scope.messages(document)
     return [
         Diagnostic(
             file=name,

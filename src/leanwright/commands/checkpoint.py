@@ -43,6 +43,13 @@ class Committer:
         if others and checkpoint:
             self._commit(others, f"checkpoint(lean4): {others[0].uncommitted[0]}")
 
+    def give_up(self, works: Sequence[FileWork]) -> None:
+        self.notes += [
+            f"{work.name} was edited but not committed: the run was stopped"
+            for work in works
+            if work.uncommitted and self._repository
+        ]
+
     def _commit(self, works: list[FileWork], subject: str) -> None:
         assert self._repository
         changes = [line for work in works for line in work.uncommitted]
@@ -62,7 +69,8 @@ class Committer:
         path = work.source.path
         if self._repository is None:
             return False
-        if not self._ours.get(path) or path.read_bytes() != work.source.raw.encode():
+        is_as_written = path.is_file() and path.read_bytes() == work.source.raw.encode()
+        if not (self._ours.get(path) and is_as_written):
             reason = "it had uncommitted changes, or git does not track it"
         elif errors := self._workspace.project.build_errors(self._importers(path)):
             reason = f"the modules that import it do not build:\n{errors}"
@@ -87,5 +95,5 @@ class Committer:
             return {}
         files = lean_files(self._workspace.project.root)
         return self._workspace.imports_among(
-            [Source(f, f.read_text(errors="replace")) for f in files]
+            [Source(f, f.read_text("utf-8", "replace")) for f in files]
         )

@@ -50,6 +50,8 @@ class Run:
             self._survey()
         except KeyboardInterrupt:
             reason = "user-stop"
+            if self._committer:
+                self._committer.give_up(list(self._works.values()))
         summary = self._summary(reason)
         if reason != "user-stop" and not summary.work_remains:
             summary.stop_reason = "completion"
@@ -132,17 +134,19 @@ class Run:
 
         def look(path: Path) -> None:
             work = self._works[path]
-            is_clean = not work.tasks and project.is_built_without_holes(path)
-            work.survey = Survey([], []) if is_clean else survey(project, work.source)
+            if work.survey is None:
+                is_clean = not work.tasks and project.is_built_without_holes(work.source)
+                work.survey = Survey([], []) if is_clean else survey(project, work.source)
+            imports = [self._works[other] for other in self._imports[path]]
+            work.discharge(project, imports, self._options.allow_native)
 
-        files = [
-            p for p, work in self._works.items() if work.survey is None and work.name not in failed
-        ]
+        files = [path for path, work in self._works.items() if work.name not in failed]
         self._failures += each_file(self._workspace, files, look)[1]
 
     def _summary(self, reason: StopReason | None) -> Summary:
-        summary = summarize(self._works, self._imports, self._counters, self._options)
-        summary.stop_reason, summary.failures = reason, self._failures
+        summary = summarize(self._works, self._counters, self._options, self._failures)
+        summary.stop_reason = reason
+        summary.notes += self._scope.notes
         if self._committer:
             summary.commits = self._committer.commits
             summary.notes += self._committer.notes

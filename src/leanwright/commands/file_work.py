@@ -1,5 +1,6 @@
 """One file's part in a run: its text so far, and what became of each of its holes."""
 
+import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
@@ -7,7 +8,7 @@ from leanwright.commands.goals import goal_text
 from leanwright.commands.options import ProvingOptions
 from leanwright.commands.scope import Scope
 from leanwright.commands.summary import HoleResult
-from leanwright.gate.patches import Admission, Patch, Ruling, admit
+from leanwright.gate.patches import Admission, Patch, Ruling, admit, rule_again
 from leanwright.gate.survey import Survey
 from leanwright.lean.document import Document
 from leanwright.lean.holes import Hole
@@ -29,6 +30,13 @@ class Task:
     result: HoleResult
     prover: Prover
     is_fillable: bool
+    ruled_at: float = 0
+
+    def abide_by(self, ruling: Ruling) -> None:
+        result, self.ruled_at = self.result, time.monotonic()
+        result.rests_on = [*ruling.unfinished, *[result.declaration] * ruling.has_other_holes]
+        result.outcome = "conditional" if result.rests_on else "proved"
+        result.native, result.axioms = ruling.native, list(ruling.axioms)
 
     def seconds_left(self, hole_time: float) -> float:
         left = hole_time - self.prover.seconds_spent
@@ -50,6 +58,7 @@ class FileWork:
     notes: list[str] = field(default_factory=list)
     uncommitted: list[str] = field(default_factory=list)
     """A commit subject for each change written since the last commit."""
+    changed_at: float = 0
 
     @property
     def open_tasks(self) -> list[Task]:
@@ -106,6 +115,7 @@ class FileWork:
         if not options.dry_run:
             write(self.source, admission.result)
         self.source, self.survey = admission.result, Survey.of(admission.facts)
+        self.changed_at = time.monotonic()
         self._follow(
             [e for patch in patches if not admission.rulings[patch].reasons for e in patch.edits]
         )
@@ -123,15 +133,24 @@ class FileWork:
             task.result.line, task.result.column = self.source.position(task.offset)
 
     def record(self, task: Task, proof: str, ruling: Ruling) -> None:
-        """A ruling covers a whole declaration, so it also updates the proofs already in it."""
         task.result.proof, task.result.note = proof, None
         self.uncommitted.append(f"fill: {task.result.declaration} - {proof.splitlines()[0]}")
-        for other in self.tasks or []:
-            result = other.result
-            if other.command_offset == task.command_offset and result.proof:
-                result.rests_on = [
-                    *ruling.unfinished,
-                    *[result.declaration] * ruling.has_other_holes,
-                ]
-                result.outcome = "conditional" if result.rests_on else "proved"
-                result.native, result.axioms = ruling.native, list(ruling.axioms)
+        task.abide_by(ruling)
+
+    def discharge(self, project: Project, imports: Sequence["FileWork"], native: bool) -> None:
+        """Asks the gate again about conditional proofs whose lemmas may have been proved since."""
+        latest = max(work.changed_at for work in [self, *imports])
+        tasks = [
+            task
+            for task in self.tasks or []
+            if task.result.outcome == "conditional" and task.ruled_at < latest
+        ]
+        if not tasks:
+            return
+        offsets = [task.offset for task in tasks]
+        rulings = rule_again(project, self.original, self.source, offsets, native)
+        for task, ruling in zip(tasks, rulings, strict=True):
+            if ruling.reasons:
+                task.result.note = f"the gate no longer admits it: {ruling.reasons[0]}"
+            else:
+                task.abide_by(ruling)

@@ -26,6 +26,7 @@ class Goals(BaseModel):
     errors: list[str]
     """An error can hide the holes after it in its declaration."""
     failures: list[FileFailure]
+    notes: list[str] = []
 
 
 def goal_text(document: Document, hole: Hole) -> str:
@@ -35,9 +36,9 @@ def goal_text(document: Document, hole: Hole) -> str:
 def goals(workspace: Workspace, target: str | Path | None = None) -> Goals:
     scope = resolve(workspace, target)
 
-    def look(path: Path) -> tuple[list[HoleGoal], list[str]]:
+    def look(path: Path, skip_proofs: bool = True) -> tuple[list[HoleGoal], list[str]]:
         name = workspace.project.name_of(path)
-        with workspace.open(Source.read(path)) as document:
+        with workspace.open(Source.read(path), skip_proofs) as document:
             holes = [
                 HoleGoal(
                     file=name,
@@ -49,7 +50,9 @@ def goals(workspace: Workspace, target: str | Path | None = None) -> Goals:
                 )
                 for hole in scope.holes(document)
             ]
-            errors = [error for command in scope.commands(document) for error in command.errors]
+            errors = [message for message in scope.messages(document) if message.is_error]
+        if errors and skip_proofs:
+            return look(path, skip_proofs=False)  # skipping can itself cause one, as in an `#eval`
         return holes, [f"{name}:{error.start.line}: {error.summary}" for error in errors]
 
     found, failures = each_file(workspace, scope.files, look)
@@ -57,4 +60,5 @@ def goals(workspace: Workspace, target: str | Path | None = None) -> Goals:
         holes=[hole for holes, _ in found.values() for hole in holes],
         errors=[error for _, errors in found.values() for error in errors],
         failures=failures,
+        notes=list(scope.notes),
     )

@@ -1,16 +1,18 @@
 """What a command is asked to work on: files, a line, or a declaration."""
 
+import os
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
-from leanwright.errors import BadInput
+from leanwright.errors import BadInput, LeanwrightError
 from leanwright.lean.document import Document
 from leanwright.lean.holes import Command, Hole
 from leanwright.lean.project import ImportFailure, project_root
 from leanwright.lean.syntax import UnparsableText
+from leanwright.lean.wire import Message
 from leanwright.lean.workspace import Workspace
-from leanwright.source.scan import lean_files
+from leanwright.source.scan import is_project, lean_files, require_lean_files, scan
 from leanwright.source.text import Source
 
 PLACE = re.compile(r"(.+\.lean):([0-9]+)(?::([0-9]+))?")
@@ -23,6 +25,7 @@ class Scope:
     line: int | None = None
     """With one file: only the holes on this line, or else those of the declaration around it."""
     column: int | None = None
+    notes: tuple[str, ...] = ()
 
     def commands(self, document: Document) -> list[Command]:
         if self.line is None:
@@ -32,6 +35,10 @@ class Scope:
             for c in document.commands
             if c.start.line <= self.line <= c.stop.line and c.start < c.stop
         ]
+
+    def messages(self, document: Document) -> list[Message]:
+        own = (message for command in self.commands(document) for message in command.messages)
+        return [*document.header.messages, *own]
 
     def holes(self, document: Document) -> list[Hole]:
         around = [hole for command in self.commands(document) for hole in command.holes]
@@ -50,35 +57,48 @@ class DeclarationScope(Scope):
 
 
 def anchor(target: str | None) -> Path:
-    """The path whose project a target belongs to."""
+    """The path whose project a target belongs to. A folder around one project stands for it."""
     place = PLACE.fullmatch(target or "")
     path = Path(place.group(1) if place else target or ".")
-    return path if path.exists() else Path()
+    path = path if os.path.exists(path) else Path()  # noqa: PTH110 - never raises
+    if path.is_dir() and not is_project(project_root(path)):
+        found = scan(path)
+        if not found.files and len(found.nested_projects) == 1:
+            return found.nested_projects[0]
+    return path
 
 
 def resolve(workspace: Workspace, target: str | Path | None) -> Scope:
     """A relative path starts at the working directory."""
     text = str(target or "")
     if not text:
-        return Scope(lean_files(workspace.project.root))
+        return _own_files(workspace, workspace.project.root)
     if place := PLACE.fullmatch(text):
         path, line, column = place.groups()
-        return Scope(_own_files(workspace, Path(path)), int(line), int(column) if column else None)
-    if Path(text).exists() or text.endswith(".lean") or not NAME.fullmatch(text):
-        return Scope(_own_files(workspace, Path(text)))
+        whole = _own_files(workspace, Path(path))
+        return replace(whole, line=int(line), column=int(column) if column else None)
+    if os.path.exists(text) or text.endswith(".lean") or not NAME.fullmatch(text):  # noqa: PTH110
+        return _own_files(workspace, Path(text))
     return _declaration(workspace, text)
 
 
-def _own_files(workspace: Workspace, path: Path) -> list[Path]:
-    files = lean_files(path.absolute())
-    root = workspace.project.root
-    if not workspace.project.uses_lake or project_root(files[0]) == root or len(files) > 1:
-        return files
-    raise BadInput(f"{path} is not part of the project at {root}; run from its own project")
+def _own_files(workspace: Workspace, path: Path) -> Scope:
+    project = workspace.project
+    start = Path(os.path.abspath(path))  # noqa: PTH100 - a linked file belongs where its link is
+    found = require_lean_files(project.root if start in project.root.parents else start)
+    home = project_root(found.files[0])
+    if (project.uses_lake or is_project(home)) and home.resolve() != project.root.resolve():
+        raise BadInput(f"{path} is not part of the project at {project.root}; open its own project")
+    notes = (
+        f"{project.name_of(nested)} was left out: it is a separate Lake project"
+        for nested in found.nested_projects
+    )
+    return Scope(found.files, notes=tuple(notes))
 
 
 def _declaration(workspace: Workspace, name: str) -> Scope:
     last, found = name.rpartition(".")[2], []
+    unopened: list[LeanwrightError] = []
     for path in lean_files(workspace.project.root):
         # Only narrows down the files to open; Lean says what they declare.
         if not re.search(rf"[\s.]{re.escape(last)}(?![\w'])".encode(), path.read_bytes()):
@@ -91,9 +111,11 @@ def _declaration(workspace: Workspace, name: str) -> Scope:
                     for full in declared_names(document, command, last)
                     if full == name or full.endswith("." + name)
                 ]
-        except (BadInput, ImportFailure):
-            continue
+        except (BadInput, ImportFailure) as failure:
+            unopened.append(failure)
     found = [entry for entry in found if entry[0] == name] or found
+    if not found and unopened:
+        raise unopened[0]
     if not found:
         raise BadInput(
             f"no file, folder or declaration named {name} here; `leanwright goals` lists the holes"

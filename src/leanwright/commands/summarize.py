@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
+from leanwright.commands.each_file import FileFailure
 from leanwright.commands.file_work import FileWork
 from leanwright.commands.options import ProvingOptions
 from leanwright.commands.summary import HoleResult, Summary
@@ -13,11 +14,10 @@ from leanwright.state.counters import Counters
 
 def summarize(
     works: Mapping[Path, FileWork],
-    imports: Mapping[Path, set[Path]],
     counters: Counters,
     options: ProvingOptions,
+    failures: list[FileFailure],
 ) -> Summary:
-    _discharge(works, imports)
     holes = [hole for work in works.values() for hole in _holes(work)]
     changed = [work for work in works.values() if work.source != work.original]
     summary = Summary(
@@ -27,6 +27,7 @@ def summarize(
         stuck_cycles=counters.stuck_cycles_total,
         seconds=round(counters.elapsed, 2),
         holes=holes,
+        failures=failures,
         errors=[
             f"{work.name}:{error.start.line}: {error.summary}"
             for work in works.values()
@@ -63,24 +64,9 @@ def _holes(work: FileWork) -> Iterator[HoleResult]:
             )
 
 
-def _discharge(works: Mapping[Path, FileWork], imports: Mapping[Path, set[Path]]) -> None:
-    """A conditional proof becomes outright once the run has proved all that it rests on."""
-    for path in sorted(works, key=lambda path: len(imports[path])):
-        proved = {
-            task.result.declaration
-            for other in imports[path]
-            for task in works[other].tasks or []
-            if task.result.outcome == "proved"
-        }
-        for result in (task.result for task in works[path].tasks or []):
-            if result.outcome == "conditional":
-                result.rests_on = [name for name in result.rests_on if name not in proved]
-                result.outcome = "conditional" if result.rests_on else "proved"
-            if result.outcome == "proved":
-                proved.add(result.declaration)
-
-
 def _next_step(summary: Summary) -> str:
+    if summary.failures:
+        return f"see the error about {summary.failures[0].file}, then run again"
     if summary.errors:
         return f"fix the error at {summary.errors[0].partition(': ')[0]}, then run again"
     for hole in summary.holes:

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from leanwright.gate.facts import Facts, Inspection
-from leanwright.lean.driver_process import Driver
+from leanwright.lean.driver_process import Driver, Stopped
 from leanwright.lean.imports import FILE_SECONDS, load_imports, read_header
-from leanwright.lean.project import Project, Setup
+from leanwright.lean.project import ImportFailure, Project, Setup
 from leanwright.lean.wire import Header, Message, messages_of
 from leanwright.source.text import Source
 
@@ -66,16 +66,23 @@ class Evidence:
 
     def _compile_candidate(self, candidate: Source) -> Compiled:
         with Driver(self._project) as driver:
-            setup = self._load(driver, candidate)
+            has_same_imports = read_header(driver, candidate) == read_header(driver, self._original)
+            try:
+                setup = self._load(driver, candidate)
+            except ImportFailure as failure:
+                if has_same_imports:
+                    raise
+                raise Stopped("crashed", str(failure)) from failure  # the candidate's own fault
             if self._compiled is None and candidate == self._original:
                 self._compiled = self._compile(driver, candidate, setup)
                 self.has_original_proofs = True
                 return self._compiled
+            if self._compiled is None and has_same_imports:
+                quick = self._compile(driver, self._original, setup, skip_proofs=True)
+                # Skipping can itself cause an error, which must not excuse one in the candidate.
+                self._compiled = None if any(m.is_error for m in quick.messages) else quick
             if self._compiled is None:
-                if read_header(driver, candidate) == read_header(driver, self._original):
-                    self._compiled = self._compile(driver, self._original, setup, skip_proofs=True)
-                else:
-                    self.compile_original_proofs()
+                self.compile_original_proofs()
             return self._compile(driver, candidate, setup)
 
     def _load(self, driver: Driver, source: Source) -> Setup:

@@ -89,6 +89,19 @@ def admit(
     return admission
 
 
+def rule_again(
+    project: Project, original: Source, source: Source, offsets: Sequence[int], allow_native: bool
+) -> list[Ruling]:
+    """Rulings on proofs already admitted, each named by an offset in it, as things now stand."""
+    spans = [(source.position(offset), source.position(offset + 1)) for offset in offsets]
+    with closing(Evidence(project, original)) as evidence:
+        evidence.compile_original_proofs()
+        facts = evidence.about(source, [(start.line, start.line) for start, _ in spans])
+    if facts.inspection.kernel_error:
+        return [Ruling((facts.inspection.kernel_error,)) for _ in spans]
+    return [_rule(Patch(()), [span], facts, allow_native) for span in spans]
+
+
 @dataclass
 class Trial:
     source: Source
@@ -152,10 +165,11 @@ def _rule(
         if any(at is None or any(a <= at < b for a, b in spans) for at in support.own_sorries):
             reasons.append(f"{target.label} admits a goal")
     own = {target.label for target in targets}
+    unfinished = {name for support in supports for name in support.unfinished}
     return Ruling(
         tuple(reasons),
-        tuple(sorted({name for support in supports for name in support.unfinished} - own)),
-        any(support.own_sorries for support in supports),
+        tuple(sorted(unfinished - own)),
+        any(support.own_sorries for support in supports) or bool(unfinished & own),
         any(support.native for support in supports),
         tuple(sorted({name for support in supports for name in support.inherited_axioms})),
     )

@@ -11,10 +11,12 @@ from typing import Any
 from leanwright.errors import EnvironmentFailure
 from leanwright.lean.process import Finished, run
 from leanwright.lean.toolchain import Toolchain, find_toolchain
+from leanwright.source.scan import LAKEFILES, is_project
 from leanwright.source.stamp import stamp
+from leanwright.source.text import Source
 from leanwright.source.writer import lock_for
 
-LAKEFILES = ("lakefile.lean", "lakefile.toml")
+MUTES_HOLES = re.compile(r"sorry|#guard_msgs")
 CONFIGURATION = (*LAKEFILES, "lean-toolchain", "lake-manifest.json")
 Setup = dict[str, Any]
 """Lake's `ModuleSetup`: a module's name, options, plugins and built imports."""
@@ -36,7 +38,7 @@ def project_root(path: Path) -> Path:
     start = Path(os.path.abspath(path))  # noqa: PTH100 - a linked file belongs where its link is
     start = start if start.is_dir() else start.parent
     for folder in (start, *start.parents):
-        if any((folder / name).is_file() for name in LAKEFILES):
+        if is_project(folder):
             return folder
     return start
 
@@ -44,7 +46,7 @@ def project_root(path: Path) -> Path:
 class Project:
     def __init__(self, root: Path) -> None:
         self.root = root
-        self.uses_lake = any((root / name).is_file() for name in LAKEFILES)
+        self.uses_lake = is_project(root)
         self.configuration = {root / name: stamp(root / name) for name in CONFIGURATION}
 
     @property
@@ -137,9 +139,11 @@ class Project:
             names = [name for name in names if name not in strays]
         return ""
 
-    def is_built_without_holes(self, path: Path) -> bool:
-        """Lake repeats a module's warnings when it finds it up to date."""
-        if not (self.root / ".lake").is_dir():
+    def is_built_without_holes(self, source: Source) -> bool:
+        """Lake repeats a module's warnings when it finds it up to date, unless they are muted."""
+        path, lakefiles = source.path, [self.root / name for name in LAKEFILES]
+        texts = [source.text, *(f.read_text(errors="replace") for f in lakefiles if f.is_file())]
+        if not (self.root / ".lake").is_dir() or any(MUTES_HOLES.search(text) for text in texts):
             return False
         built = self._lake("build", "--no-build", self.name_of(path))
         said = (built.stdout + built.stderr).splitlines()

@@ -31,10 +31,17 @@ class Workspace:
     """Close it, or use it in a `with`, to stop its drivers. Safe to share between threads."""
 
     def __init__(self, path: Path | str = ".", jobs: int | None = None) -> None:
-        self.project = Project(project_root(Path(path)))
+        self._project = Project(project_root(Path(path)))
         self.jobs = jobs or default_jobs()
         self._idle: list[tuple[Document, Freshness]] = []
         self._lock = threading.Lock()
+
+    @property
+    def project(self) -> Project:
+        """Read again whenever its lakefile, manifest or toolchain has changed."""
+        if not self._project.is_current:
+            self._project = Project(self._project.root)
+        return self._project
 
     def __enter__(self) -> Self:
         return self
@@ -69,27 +76,26 @@ class Workspace:
         graph = {source.path: set[Path]() for source in sources}
         if len(sources) < 2:
             return graph
+        project = self.project
         by_real_path = {path.resolve(): path for path in graph}
         reached: dict[Path, set[Path]] = {}
 
         def visit(path: Path, text: str | None = None) -> set[Path]:
             if path not in reached:
                 reached[path] = set()
-                text = path.read_text(errors="replace") if text is None else text
+                text = path.read_text("utf-8", "replace") if text is None else text
                 for module in read_header(driver, Source(path, text)).imports:
-                    if imported := self.project.own_source_of(module):
+                    if imported := project.own_source_of(module):
                         reached[path] |= {imported, *visit(imported)} & by_real_path.keys()
             return reached[path]
 
-        with Driver(self.project) as driver:
+        with Driver(project) as driver:
             for source in sources:
                 found = visit(source.path.resolve(), source.raw)
                 graph[source.path] = {by_real_path[path] for path in found} - {source.path}
         return graph
 
     def _cold(self, source: Source, skip_proofs: bool) -> tuple[Document, Freshness]:
-        if not self.project.is_current:
-            self.project = Project(self.project.root)
         document = Document(self.project, source, skip_proofs)
         return document, Freshness.of(document)
 
