@@ -54,3 +54,10 @@ def folder(tmp_path, monkeypatch):
 def workspace(folder):
     with Workspace(folder.root, jobs=1) as opened:
         yield opened
+
+
+@pytest.fixture(scope="module")
+def lone(tmp_path_factory):
+    """A workspace with no Lake project, which saves Lake's start-up on each of many cases."""
+    with Workspace(tmp_path_factory.mktemp("lone"), jobs=1) as opened:
+        yield opened
