@@ -17,7 +17,7 @@ HOLE = "theorem t (n : Nat) : n ≤ n + 1 := sorry\n"
         (b"-- caf\xe9\n" + HOLE.encode(), ["autoprove"], 2, "A.lean:1 is not UTF-8"),
         (HOLE.encode("utf-16"), ["check"], 2, "not UTF-8"),
         ("import Nowhere\n" + HOLE, ["autoprove"], 4, "Nowhere"),
-        ("import\n", ["goals"], 1, "A.lean:"),
+        ("import\n", ["goals"], 2, "fix the file's imports"),
         (HOLE, ["autoprove", "nothing"], 2, "no file, folder or declaration named nothing"),
         (HOLE, ["autoprove", "B.lean"], 2, "does not exist"),
         (HOLE, ["autoprove", "A.lean:40"], 2, "is in no declaration"),

@@ -17,7 +17,12 @@ theorem goldbach (n : Nat) (h : 1 < n) :
 @pytest.mark.parametrize("sent", [signal.SIGINT, signal.SIGKILL])
 def test_a_stopped_run_leaves_gated_proofs_and_no_process(folder, sent):
     folder.write("A.lean", TEXT)
-    command = [Path(sys.executable).with_name("leanwright"), "autoprove", "--json", "--hole-time=9m"]
+    command = [
+        Path(sys.executable).with_name("leanwright"),
+        "autoprove",
+        "--json",
+        "--hole-time=9m",
+    ]
     run = subprocess.Popen(
         command,
         stdout=subprocess.PIPE,

@@ -63,7 +63,9 @@ def test_a_proof_from_an_unfinished_import_is_conditional(folder, workspace):
     folder.write("lakefile.toml", LIBRARY)
     folder.write("L/A.lean", UNPROVABLE + "private theorem aux : 1 ≤ 2 := sorry\n")
     text = "import L.A\ntheorem t : P 0 := sorry\n"
-    folder.write("L/B.lean", text + "private theorem aux : P 1 := sorry\ntheorem u : P 1 := sorry\n")
+    folder.write(
+        "L/B.lean", text + "private theorem aux : P 1 := sorry\ntheorem u : P 1 := sorry\n"
+    )
     summary = autoprove(workspace, options=QUICK)
     assert outcomes(summary) == [
         ("hard", "open"),

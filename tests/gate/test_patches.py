@@ -10,9 +10,11 @@ def judge(lone):
         """Puts the proofs in the place of the first sorries, each as a patch of its own."""
         patches, at = [], 0
         for proof in proofs:
-            at = text.index("sorry", at) + 5
+            at = text.index(" sorry", at) + 6
             patches.append(Patch((Edit(at - 5, at, proof),)))
-        admission = admit(lone.project, Source(lone.project.root / "A.lean", text), patches, **options)
+        admission = admit(
+            lone.project, Source(lone.project.root / "A.lean", text), patches, **options
+        )
         return admission.result.text, [admission.rulings[patch] for patch in patches]
 
     return judge
@@ -35,12 +37,10 @@ def test_native_code_needs_consent_and_is_reported(judge):
 
 def test_an_error_that_skipping_proofs_causes_excuses_no_real_one(judge):
     text = """\
-theorem a : 1 < 2 := by decide
-theorem u : 1 < 2 := sorry
 /-- warning: declaration uses `sorry` -/
-#guard_msgs in theorem v : 1 < 2 := u
+#guard_msgs in theorem t : 1 < 2 := sorry
 """
-    result, (ruling,) = judge(text, "a")
+    result, (ruling,) = judge(text, "by decide")
     assert ruling.reasons and result == text
 
 
@@ -50,7 +50,7 @@ def test_an_old_error_elsewhere_may_stay(judge):
 
 
 def test_a_patch_must_clear_the_error_that_it_strikes(judge):
-    text = "theorem t : 3 < 9 := by exact (sorry : True)\n"
+    text = "theorem t : 3 < 9 := by exact ( sorry : True)\n"
     assert judge(text, "trivial")[1][0].reasons
 
 

@@ -5,11 +5,8 @@ import sys
 from typing import BinaryIO
 
 import click
-from pydantic import ValidationError
 
 from leanwright.cli.common import Duration
-from leanwright.contract import RECORDS, FileBaseline, Handoff, json_schema, load_json, validate
-from leanwright.contract.validation import describe
 from leanwright.errors import BadInput, EnvironmentFailure, FileChanged
 from leanwright.source import baseline as baselines
 
@@ -42,6 +39,8 @@ def command() -> None:
 @click.option("--json", "as_json", is_flag=True, help="Print the verdict as JSON.")
 def validate_record(as_json: bool) -> None:
     """Check the dispatch or handoff on stdin. Exits 0 if valid, 1 if not, 2 if it is not JSON."""
+    from leanwright.contract import load_json, validate
+
     try:
         if sys.stdin.isatty():
             raise BadInput("no record on stdin; run `leanwright contract validate < record.json`")
@@ -66,7 +65,11 @@ def run_record(previous: BinaryIO | None, hole_time: float) -> None:
 
     Exits 0 if solved, 1 if stuck or out of time, 2 on a protocol error.
     """
+    from pydantic import ValidationError
+
     from leanwright.commands.run_dispatch import run_dispatch
+    from leanwright.contract import Handoff, load_json
+    from leanwright.contract.validation import describe
 
     try:
         last = Handoff.model_validate(load_json(previous.read())) if previous else None
@@ -78,9 +81,11 @@ def run_record(previous: BinaryIO | None, hole_time: float) -> None:
 
 
 @command.command("schema")
-@click.argument("record", type=click.Choice(list(RECORDS)))
+@click.argument("record", type=click.Choice(["dispatch", "handoff"]))
 def print_schema(record: str) -> None:
     """Print a record's JSON Schema."""
+    from leanwright.contract import json_schema
+
     _print_json(json_schema(record))
 
 
@@ -115,6 +120,11 @@ def advance_baseline(stored: BinaryIO, paths: tuple[str, ...]) -> None:
 
 
 def _load_baseline(stored: BinaryIO) -> baselines.Baseline:
+    from pydantic import ValidationError
+
+    from leanwright.contract import FileBaseline, load_json
+    from leanwright.contract.validation import describe
+
     try:
         return FileBaseline.model_validate(load_json(stored.read())).to_baseline()
     except ValidationError as error:

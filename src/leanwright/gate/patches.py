@@ -67,7 +67,8 @@ def admit(
                 trial.rulings[patch] = Ruling((reason,), ruling.unfinished)
         blamed = [patch for patch in batch if trial.rulings[patch].reasons]
         problems = trial.problems + [r for patch in admitted for r in trial.rulings[patch].reasons]
-        if blamed:
+        # Where a meaning has changed, a patch may have failed through another's fault.
+        if blamed and not (trial.changes_meaning and len(batch) > 1):
             admission.rulings |= {patch: trial.rulings[patch] for patch in blamed}
             return extend(admitted, [patch for patch in batch if patch not in blamed])
         if not problems:
@@ -110,6 +111,7 @@ class Trial:
     """Faults that cannot be laid at one patch's door."""
     notes: list[str] = field(default_factory=list)
     facts: Facts | None = None
+    changes_meaning: bool = False
 
 
 def _try(evidence: Evidence, original: Source, patches: list[Patch], allow_native: bool) -> Trial:
@@ -133,7 +135,7 @@ def _try(evidence: Evidence, original: Source, patches: list[Patch], allow_nativ
         ]
         if facts.inspection.kernel_error:
             problems.append(f"the kernel rejects it: {facts.inspection.kernel_error}")
-        return Trial(source, rulings, problems, meaning.not_compared, facts)
+        return Trial(source, rulings, problems, meaning.not_compared, facts, bool(meaning.changes))
 
     try:
         trial = judge(evidence.about(source, lines))

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable
 from functools import partial
 from typing import Any, Literal
 
+from leanwright.errors import BadInput
 from leanwright.lean.clock import WorkClock
 from leanwright.lean.driver_process import Driver, Reply, Stopped
 from leanwright.lean.holes import Attempt, Command, Hole, State, Status, Subgoal
@@ -32,6 +33,9 @@ class Document:
         self._opened: Reply = {}
         try:
             self.header = read_header(self._driver, source)
+            for error in (message for message in self.header.messages if message.is_error):
+                place = f"{project.name_of(source.path)}:{error.start.line}"
+                raise BadInput(f"{place}: {error.summary}; fix the file's imports first")
             self.setup = project.setup(source.path, self.header.lake)
             load_imports(self._driver, project, source, self.setup, ranges=True)
             self.update(source, skip_proofs)

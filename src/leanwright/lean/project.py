@@ -124,7 +124,24 @@ class Project:
                 + _errors(built)
             )
         setup: Setup = json.loads(built.stdout.splitlines()[-1])
-        return setup
+        return setup | {"options": self._command_line_options(path) | setup["options"]}
+
+    def _command_line_options(self, path: Path) -> dict[str, str]:
+        """The `-D` options in `moreLeanArgs`, which Lake shows only in its log of a `lean` run."""
+        if "moreLeanArgs" not in self._lakefile_text:
+            return {}
+        # A file that Lake cannot place gets the package's options, as an empty one does.
+        for file in (str(path.absolute()), os.devnull):
+            ran = self._lake("--verbose", "lean", file, "--", "--version")
+            if not ran.code:
+                logged = [line for line in ran.stderr.splitlines() if line.endswith("--version")]
+                return dict(re.findall(r" -D ?([^\s=]+)=(\S+)", "".join(logged[-1:])))
+        raise EnvironmentFailure(f"Lake does not say how it runs Lean here:\n{_errors(ran)}")
+
+    @cached_property
+    def _lakefile_text(self) -> str:
+        files = [self.root / name for name in LAKEFILES]
+        return next((file.read_text("utf-8", "replace") for file in files if file.is_file()), "")
 
     def build_errors(self, paths: Sequence[Path]) -> str:
         """Builds those of these files that are in a Lake library, and returns what went wrong."""
@@ -141,9 +158,8 @@ class Project:
 
     def is_built_without_holes(self, source: Source) -> bool:
         """Lake repeats a module's warnings when it finds it up to date, unless they are muted."""
-        path, lakefiles = source.path, [self.root / name for name in LAKEFILES]
-        texts = [source.text, *(f.read_text(errors="replace") for f in lakefiles if f.is_file())]
-        if not (self.root / ".lake").is_dir() or any(MUTES_HOLES.search(text) for text in texts):
+        path, may_be_muted = source.path, MUTES_HOLES.search(source.text + self._lakefile_text)
+        if may_be_muted or not (self.root / ".lake").is_dir():
             return False
         built = self._lake("build", "--no-build", self.name_of(path))
         said = (built.stdout + built.stderr).splitlines()
@@ -172,13 +188,12 @@ class Project:
                     "run `lake build` once"
                 )
             return
-        for file in (self.root / name for name in LAKEFILES):
-            text = file.read_text(errors="replace") if file.is_file() else ""
-            required = len(re.findall(r"^\s*(?:\[\[require\]\]|require\s)", text, re.M))
-            if required > len(re.findall(r'^\s*path\s*=|\sfrom\s+"', text, re.M)):
-                raise EnvironmentFailure(
-                    "the project's dependencies are not downloaded; run `lake build` once"
-                )
+        text = self._lakefile_text
+        required = len(re.findall(r"^\s*(?:\[\[require\]\]|require\s)", text, re.M))
+        if required > len(re.findall(r'^\s*path\s*=|\sfrom\s+"', text, re.M)):
+            raise EnvironmentFailure(
+                "the project's dependencies are not downloaded; run `lake build` once"
+            )
 
 
 def _find(roots: Sequence[Path], module: str, suffix: str) -> Path | None:

@@ -16,7 +16,8 @@ ELABORATION_SECONDS = 60.0
 # A `by` block may stand bare as the last part of these.
 OPEN_ENDED = re.compile(
     r"declValSimple|(have|let)(Id|Pat)Decl|anonymousCtor|structInstField(Def)?|matchAlt|calc(First)?Step"
-    r"|\.paren|basicFun|typeAscription|\.tuple"
+    r"|\.paren|basicFun|typeAscription|\.tuple|fromTerm|IfThenElse|term_<\|_|Tactic\.obtain"
+    r"|Term\.(suffices|have|let|namedArgument)$"
 )
 
 
@@ -78,14 +79,13 @@ def _term_layouts(
         )
     if not is_open_ended:
         return
-    starts_line = not source.text[start - source.position(start).column : start].strip()
-    if _fits(source, start, stop, f"by {tactics}") and not starts_line:
-        yield Edit(start, stop, f"by {tactics}")
-    elif source.text[:start].rstrip().endswith((":=", "=>")):
+    column = source.position(start).column
+    starts_line = not source.text[start - column : start].strip()
+    leading = source.text[:start].rstrip().rpartition("\n")[2]
+    fits_inline = _fits(source, start, stop, f"by {tactics}") and not starts_line
+    if not fits_inline and leading.endswith((":=", "=>", "↦")) and "--" not in leading:
         yield _on_next_line(source, start, stop, " by", tactics)
-    else:
-        column = source.position(start).column + 3
-        yield Edit(start, stop, "by " + indented(wrapped(tactics, column), column))
+    yield Edit(start, stop, "by " + indented(wrapped(tactics, column + 3), column + 3))
 
 
 def _fits(source: Source, start: int, stop: int, text: str) -> bool:
