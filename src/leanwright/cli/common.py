@@ -10,7 +10,6 @@ from leanwright.errors import BadInput
 from leanwright.invocation import (
     ParseResult,
     duration_seconds,
-    help_text,
     parse_words,
     resolved_inputs,
 )
@@ -67,13 +66,7 @@ def table_command(name: str) -> Callable[[Callable[[ParseResult], None]], click.
                 ctx.params["words"] = args
                 return []
 
-        def run(words: list[str]) -> None:
-            if "--help" in words:
-                click.echo(help_text(name))
-            else:
-                action(_parsed(name, words))
-
-        return TableCommand(name, callback=run)
+        return TableCommand(name, callback=lambda words: action(_parsed(name, words)))
 
     return decorate
 

@@ -35,6 +35,18 @@ class LazyGroup(click.Group):
         ).command
         return command
 
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        """Help that comes from the invocation tables needs none of the command's code."""
+        if args[0] in COMMANDS and "--help" in args:
+            from leanwright.invocation import commands, help_text
+
+            if args[0] in commands.COMMANDS:
+                click.echo(help_text(args[0]))
+                ctx.exit()
+        return super().resolve_command(ctx, args)
+
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         with formatter.section("Commands"):
             formatter.write_dl(list(COMMANDS.items()))

@@ -1,0 +1,3 @@
+import Demo.Compiler
+import Demo.Expr
+import Demo.Tree
