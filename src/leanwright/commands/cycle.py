@@ -135,7 +135,7 @@ class Run:
         def look(path: Path) -> None:
             work = self._works[path]
             if work.survey is None:
-                is_clean = not work.tasks and project.is_built_without_holes(work.source)
+                is_clean = not work.tasks and project.is_built_without_holes(path)
                 work.survey = Survey([], []) if is_clean else survey(project, work.source)
             imports = [self._works[other] for other in self._imports[path]]
             work.discharge(project, imports, self._options.allow_native)

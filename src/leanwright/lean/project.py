@@ -13,7 +13,6 @@ from leanwright.lean.process import Finished, run
 from leanwright.lean.toolchain import Toolchain, find_toolchain
 from leanwright.source.scan import LAKEFILES, is_project
 from leanwright.source.stamp import stamp
-from leanwright.source.text import Source
 from leanwright.source.writer import lock_for
 
 MUTES_HOLES = re.compile(r"sorry|#guard_msgs")
@@ -156,9 +155,9 @@ class Project:
             names = [name for name in names if name not in strays]
         return ""
 
-    def is_built_without_holes(self, source: Source) -> bool:
+    def is_built_without_holes(self, path: Path) -> bool:
         """Lake repeats a module's warnings when it finds it up to date, unless they are muted."""
-        path, may_be_muted = source.path, MUTES_HOLES.search(source.text + self._lakefile_text)
+        may_be_muted = MUTES_HOLES.search(path.read_text("utf-8", "replace") + self._lakefile_text)
         if may_be_muted or not (self.root / ".lake").is_dir():
             return False
         built = self._lake("build", "--no-build", self.name_of(path))
