@@ -10,7 +10,7 @@ from leanwright.repair import hints
 from leanwright.repair.rules.rule import Proposals
 from leanwright.repair.site import Site
 from leanwright.search.library import Library, best
-from leanwright.search.words import last_component, name_words
+from leanwright.search.words import last_component
 from leanwright.source.text import Edit
 
 UNKNOWN = r"unknown (?:identifier|constant) [`']([^`\s]+?)[`'](?:\s|$)"
@@ -97,7 +97,7 @@ def name_by_type(site: Site) -> Proposals:
     if missing is None:
         return
     library = Library.of(site.document)
-    scores = library.name_likeness(name_words(missing.name))
+    scores = library.name_likeness(missing.name)
     spelling = process.cdist([missing.name], library.names, scorer=fuzz.ratio)[0] / 100
     known = dict.fromkeys([*hints.symbols(site), "Eq", "Iff"], 1.0)
     ids = best((scores + spelling).astype(np.float32), 600)
