@@ -26,6 +26,7 @@ class LiveProgress(Progress):
 
     def cycle_began(self, number: int, files: int) -> None:
         self._bar.update(self._task, description=f"cycle {number}", total=files, completed=0)
+        self._bar.tasks[0].finished_time = None  # or the spinner and the clock would stay stopped
 
     def working_on(self, hole: HoleResult) -> None:
         self._bar.update(self._task, now=hole.declaration)

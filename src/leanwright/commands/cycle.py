@@ -135,12 +135,14 @@ class Run:
         def look(path: Path) -> None:
             work = self._works[path]
             if work.survey is None:
-                is_clean = not work.tasks and project.is_built_without_holes(path)
-                work.survey = Survey([], []) if is_clean else survey(project, work.source)
+                work.survey = Survey([], []) if path in clean else survey(project, work.source)
             imports = [self._works[other] for other in self._imports[path]]
             work.discharge(project, imports, self._options.allow_native)
 
         files = [path for path, work in self._works.items() if work.name not in failed]
+        changed = {path for path, work in self._works.items() if work.changed_at}
+        unaffected = [p for p in files if not (self._works[p].tasks or self._imports[p] & changed)]
+        clean = set(project.built_without_holes(unaffected))
         self._failures += each_file(self._workspace, files, look)[1]
 
     def _summary(self, reason: StopReason | None) -> Summary:

@@ -156,13 +156,23 @@ class Project:
         return ""
 
     def is_built_without_holes(self, path: Path) -> bool:
+        return bool(self.built_without_holes([path]))
+
+    def built_without_holes(self, paths: Sequence[Path]) -> list[Path]:
         """Lake repeats a module's warnings when it finds it up to date, unless they are muted."""
-        may_be_muted = MUTES_HOLES.search(path.read_text("utf-8", "replace") + self._lakefile_text)
-        if may_be_muted or not (self.root / ".lake").is_dir():
-            return False
-        built = self._lake("build", "--no-build", self.name_of(path))
-        said = (built.stdout + built.stderr).splitlines()
-        return not built.code and not any("sorry" in line and path.name in line for line in said)
+
+        def among(files: list[Path]) -> list[Path]:
+            built = self._lake("build", "--no-build", *map(self.name_of, files))
+            if built.code:
+                half = len(files) // 2
+                return among(files[:half]) + among(files[half:]) if half else []
+            said = [line for line in (built.stdout + built.stderr).splitlines() if "sorry" in line]
+            return [file for file in files if not any(file.name in line for line in said)]
+
+        if MUTES_HOLES.search(self._lakefile_text) or not (self.root / ".lake/build").is_dir():
+            return []
+        candid = [p for p in paths if not MUTES_HOLES.search(p.read_text("utf-8", "replace"))]
+        return among(candid) if candid else []
 
     def _lake(self, *words: str, stdin: str = "") -> Finished:
         env = self.toolchain.environment() | {"GIT_ALLOW_PROTOCOL": "file"}
