@@ -104,8 +104,8 @@ def test_the_runtime_budget_ends_the_run_after_a_cycle(folder, workspace):
 def test_a_silent_hole_in_a_built_module_is_not_completion(folder, workspace):
     folder.write("lakefile.toml", LIBRARY)
     folder.write("L/A.lean", "set_option warn.sorry false\ntheorem t : False := sorryAx _ false\n")
-    folder.write("L/B.lean", "theorem u (f : Nat → Nat) : f 1 ≤ f 2 := by apply?\n")
-    folder.write("L/C.lean", "def fine := 1\n")
+    folder.write("L/B.lean", "import L.C\ntheorem u : 1 = 2 := by later\n")
+    folder.write("L/C.lean", 'macro "later" : tactic => `(tactic| admit)\n')
     folder.write("L/D.lean", "def fine := 1\n")
     assert not folder.run("lake", "build", "L").returncode
     folder.write("L/D.lean", "def stale : Nat := true\n")
