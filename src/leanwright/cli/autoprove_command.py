@@ -6,7 +6,6 @@ from leanwright.invocation import ParseResult, duration_seconds
 
 # Valid by the invocation tables, but asking for work that this version cannot do.
 UNAVAILABLE: dict[str, list[object]] = {
-    "--repair-only": [True],
     "--golf": ["auto"],
     "--formalize": ["restage", "auto"],
 }
@@ -29,6 +28,7 @@ def command(parsed: ParseResult) -> None:
         checkpoint=parsed.value("--checkpoint"),
         dry_run=parsed.value("--dry-run"),
         allow_native=parsed.value("--allow-native"),
+        repair_only=parsed.value("--repair-only"),
         limits=Limits(
             max_cycles=parsed.value("--max-cycles"),
             max_stuck_cycles=parsed.value("--max-stuck-cycles"),

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import click
 
 from leanwright.cli.common import indent
+from leanwright.cli.repair_command import declaration_lines
 from leanwright.commands.summary import HoleResult, Summary
 
 COLOURS = {"proved": "green", "conditional": "yellow"}
@@ -16,6 +17,8 @@ def summary_lines(summary: Summary, dry_run: bool) -> Iterator[str]:
     yield ""
     for hole in summary.holes:
         yield from _hole_lines(hole)
+    for repair in summary.repairs:
+        yield from declaration_lines(repair)
     yield from (f"error at {error}" for error in summary.errors)
     if dry_run and summary.diff:
         yield "\n" + summary.diff.removesuffix("\n")

@@ -8,6 +8,8 @@ from leanwright.commands.each_file import each_file
 from leanwright.commands.file_work import FileWork
 from leanwright.commands.fill import Filling, Lanes, Round
 from leanwright.commands.options import ProvingOptions
+from leanwright.commands.repair_phase import files_to_repair, repair_phase
+from leanwright.commands.repair_result import DeclarationResult
 from leanwright.commands.scope import Scope
 from leanwright.commands.summarize import summarize
 from leanwright.commands.summary import Progress, Summary
@@ -43,11 +45,18 @@ class Run:
         }
         self._imports = workspace.imports_among(list(sources.values()))
         self._slice = FIRST_SLICE_SECONDS
+        self._repairs: list[DeclarationResult] = []
 
     def run(self) -> Summary:
         try:
-            reason = self._cycles()
-            self._survey()
+            reason: StopReason = "queue-empty"
+            if not self._options.repair_only:
+                reason = self._cycles()
+                self._survey()
+            if reason != "max-runtime" and self._repair():
+                if reason != "max-cycles" and not self._options.repair_only:
+                    reason = self._cycles()
+                self._survey()
         except KeyboardInterrupt:
             reason = "user-stop"
             if self._committer:
@@ -110,6 +119,22 @@ class Run:
         self._failures += failures
         return sum(filled.values())
 
+    def _repair(self) -> bool:
+        """Whether any file needed it."""
+        works, imports, options = self._works, self._imports, self._options
+        files = files_to_repair(works, imports, self._failures, options)
+        if not files:
+            return False
+        if self._committer:
+            for path in files:
+                self._committer.before_work(works[path])
+        result = repair_phase(self._workspace, self._scope, works, imports, files, options)
+        retried = {works[path].name for path in files}
+        self._failures = [f for f in self._failures if f.file not in retried] + result.failures
+        self._repairs = result.declarations
+        self._checkpoint()
+        return True
+
     def _checkpoint(self) -> None:
         if self._committer:
             self._committer.commit(list(self._works.values()), self._options.checkpoint)
@@ -147,7 +172,7 @@ class Run:
 
     def _summary(self, reason: StopReason | None) -> Summary:
         summary = summarize(self._works, self._counters, self._options, self._failures)
-        summary.stop_reason = reason
+        summary.stop_reason, summary.repairs = reason, self._repairs
         summary.notes += self._scope.notes
         if self._committer:
             summary.commits = self._committer.commits

@@ -13,4 +13,5 @@ class ProvingOptions:
     checkpoint: bool = True
     dry_run: bool = False
     allow_native: bool = False
+    repair_only: bool = False
     limits: Limits = field(default_factory=Limits)

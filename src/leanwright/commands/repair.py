@@ -86,11 +86,6 @@ class Repairer:
         works = self._works.values()
         changed = [work for work in works if work.source != work.original]
         results = [result for file in self._files.values() for result in file.results]
-        finished = {result.declaration for result in results if result.outcome == "repaired"}
-        for result in results:
-            if result.outcome == "conditional" and finished.issuperset(result.rests_on):
-                result.outcome, result.rests_on = "repaired", []
-                finished.add(result.declaration)
         return RepairResult(
             declarations=results,
             failures=self._failures,

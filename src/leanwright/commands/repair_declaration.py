@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from leanwright.commands.repair_result import DeclarationResult
-from leanwright.gate.patches import Patch
+from leanwright.gate.patches import Patch, Ruling
 from leanwright.lean.driver_process import RequestFailed, Stopped
 from leanwright.repair.draft import Draft
 from leanwright.repair.parent import CONFIRM_SECONDS, Case, mend
@@ -22,7 +22,17 @@ class Entry:
     case: Case
     is_done: bool = False
     """Nothing more is to be tried, unless its errors change."""
-    errors: tuple[str, ...] = ()
+    said: tuple[str, ...] = ()
+    """Its errors when it was last tried."""
+    is_removal: bool = False
+    was_refused: bool = False
+    inside: int = 0
+    """An offset past any `... in` prefix, by which the gate knows it."""
+
+    def abide_by(self, ruling: Ruling) -> None:
+        result = self.result
+        result.rests_on = [*ruling.unfinished, *[result.declaration] * ruling.has_other_holes]
+        result.outcome = "conditional" if result.rests_on else "repaired"
 
 
 def propose(entry: Entry, draft: Draft, aids: Aids, upgrade: bool) -> Patch | None:
@@ -45,12 +55,13 @@ def _patch(entry: Entry, original: Draft, aids: Aids, upgrade: bool) -> Patch | 
         if not upgrade:
             result.reason = f"{taken[1]} is already declared; if by the library, run with --upgrade"
             return None
-        verdict = resolve_duplicate(draft, *taken)
+        verdict = resolve_duplicate(draft, *taken, keeps_attributes=not entry.was_refused)
         if not verdict.edits:
             result.reason, result.blocker_kind = verdict.reason, "safety-guard"
             return None
         case.methods.append(verdict.reason)
-        if verdict.reason.startswith("deleted"):
+        entry.is_removal = verdict.is_removal
+        if verdict.is_removal:
             return Patch(verdict.edits, needs_target=False)
         draft = draft.edited(verdict.edits, CONFIRM_SECONDS)
     mended = _mended(entry, draft, aids, upgrade) if draft.problems else draft

@@ -5,6 +5,7 @@ from typing import Literal
 from pydantic import BaseModel
 
 from leanwright.commands.each_file import FileFailure, exit_code
+from leanwright.commands.repair_result import DeclarationResult
 from leanwright.state.counters import StopReason
 
 Outcome = Literal["proved", "conditional", "open", "data"]
@@ -41,6 +42,7 @@ class Summary(BaseModel):
     stuck_cycles: int = 0
     seconds: float = 0
     holes: list[HoleResult] = []
+    repairs: list[DeclarationResult] = []
     errors: list[str] = []
     failures: list[FileFailure] = []
     files_touched: list[str] = []

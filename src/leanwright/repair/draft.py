@@ -13,6 +13,7 @@ from leanwright.repair.edits import differences
 from leanwright.repair.tree import BODIES, Tree, kind_of, shifted
 from leanwright.source.text import Edit, Source, offset_before
 
+ECHO = re.compile(r"unsolved goals|`\w+` made no progress|`grind` failed")
 END_OF_FILE = "Lean.Parser.Command.eoi"
 
 
@@ -53,7 +54,7 @@ class Draft:
 
     @cached_property
     def problems(self) -> list[Problem]:
-        """In order. `unsolved goals` around another error is its echo, and is left out."""
+        """In order. A tactic's failure around another error is its echo, and is left out."""
         offset = self.source.offset
         found = [
             Problem(offset(m.start), offset(m.stop), m, offset(m.start) in self.foreign)
@@ -62,7 +63,7 @@ class Draft:
         ]
 
         def is_echo(outer: Problem) -> bool:
-            return outer.text.startswith("unsolved goals") and any(
+            return bool(ECHO.match(outer.text)) and any(
                 outer.start < inner.start <= outer.stop
                 or (outer.start <= inner.start and self.tree is None and inner is not outer)
                 for inner in found

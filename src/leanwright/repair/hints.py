@@ -6,7 +6,12 @@ from leanwright.repair.site import Site
 from leanwright.search import index_store as store
 from leanwright.search.library import Library, best
 
-PLUMBING = frozenset({"OfNat.ofNat", "Not", "Ne", "ite", "dite", "GE.ge", "GT.gt"})
+PLUMBING = frozenset(
+    {"OfNat.ofNat", "Not", "Ne", "ite", "dite", "Decidable.decide", "GetElem.getElem", "Neg.neg"}
+    | {"LE.le", "LT.lt", "GE.ge", "GT.gt", "HAdd.hAdd", "HSub.hSub", "HMul.hMul", "HDiv.hDiv"}
+    | {"HMod.hMod", "HPow.hPow", "List.length", "Array.size", "Prod.fst", "Prod.snd", "Fin.val"}
+)
+"""Unfolding these never helps."""
 
 
 def symbols(site: Site) -> list[str]:

@@ -23,10 +23,17 @@ class Site:
         self._holes: dict[Syntax, Hole | None] = {}
         self._hardest: State | None = None
         self.node = tree.covering(problem.start, problem.stop)
+        if problem.start < proof.start - len(":="):
+            blank = len(self.text[proof.start : proof.stop]) - len(self.proof_text)
+            self.node = tree.covering(proof.start + blank, proof.stop)
         self.is_unfinished = problem.text.startswith("unsolved goals")
         inner = self._last_step() if self.is_unfinished else None
         self.steps = [s for s in tree.steps_around(inner or self.node) if s.start >= proof.start]
         self.step = self.steps[0] if self.steps else None
+
+    @property
+    def proof_text(self) -> str:
+        return self.text[self.proof.start : self.proof.stop].lstrip()
 
     def _last_step(self) -> Syntax | None:
         """Of the block whose goals are unsolved."""

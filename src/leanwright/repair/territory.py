@@ -16,12 +16,14 @@ class OffLimits(Exception):
 
 def territory(draft: Draft, problem: Problem, timeout: float) -> range:
     bodies = [body for body in draft.bodies if body.start <= problem.start]
+    if not draft.bodies:
+        raise OffLimits("the error is in a command that has no proof")
     if not bodies or (draft.tree and problem.start > bodies[-1].stop):
-        if not draft.bodies:
-            raise OffLimits("the error is in a command that has no proof")
-        if problem.says("fail(ed)? to (show|prove) termination|structural recursion"):
-            raise OffLimits("Lean cannot show that the recursion terminates")
-        raise OffLimits("the error is in the header, so the statement itself does not elaborate")
+        bodies = draft.bodies[:1]
+        if not (draft.is_theorem(bodies[0]) and _is_about_the_proof(draft, bodies[0], timeout)):
+            if problem.says("fail(ed)? to (show|prove) termination|structural recursion"):
+                raise OffLimits("Lean cannot show that the recursion terminates")
+            raise OffLimits("the error is in the header, so the statement does not elaborate")
     body = bodies[-1]
     whole = range(body.start + 2 * body.text.startswith(":="), body.stop)
     if draft.tree is None:
@@ -34,6 +36,12 @@ def territory(draft: Draft, problem: Problem, timeout: float) -> range:
     raise OffLimits(
         "the error is in a definition's data, and a change there could alter its meaning"
     )
+
+
+def _is_about_the_proof(draft: Draft, body: Syntax, timeout: float) -> bool:
+    """Lean reports some faults of a proof, such as a timeout, at the theorem's name."""
+    stop = body.stop if draft.tree else draft.stop
+    return not draft.edited([Edit(body.start, stop, ":= sorry")], timeout).problems
 
 
 def _values_around(tree: Tree, body: Syntax, problem: Problem) -> Iterator[Syntax]:

@@ -14,6 +14,10 @@ RULES = (
     Rule(names.ambiguous_name, 0.5, doubt=0.5),
     Rule(cases.fewer_names, 0.5, doubt=1),
     Rule(terms.missing_instance, 0.5, doubt=1),
+    Rule(steps.rfl_as_tactic, 0.5),
+    Rule(names.unnamed_hypothesis, 0.8, doubt=1),
+    Rule(names.primed_name, 0.9),
+    Rule(steps.other_side, 1),
     Rule(steps.closing_rfl, 1),
     Rule(terms.other_arguments, 1.1, doubt=1),
     Rule(terms.turned_round, 1, doubt=1),
@@ -43,6 +47,7 @@ RULES = (
 
 OPENINGS = (
     Rule(cases.missing_case, 0, doubt=0.5),
+    Rule(cases.missing_arm, 0, doubt=0.5),
     Rule(cases.missing_field, 0, doubt=0.5),
     Rule(terms.instance_by_search, 0, doubt=0.5),
     Rule(openings.search_what_is_left, 0, doubt=0.5),

@@ -78,6 +78,18 @@ def _pattern(site: Site, step: Syntax, case: str) -> str:
     return case
 
 
+def missing_arm(site: Site) -> Proposals:
+    """Of a `match`. Leaves a hole."""
+    found = site.problem.says(r"^missing cases:?\n(.*)")
+    lists = [n for n in site.within_proof("matchAlts") if n.stop > site.problem.start]
+    if not (found and lists):
+        return
+    arms = min(lists, key=lambda node: abs(node.start - site.problem.start))
+    patterns = [re.sub(r"^\(([^,]*)\)$", r"\1", line) for line in found[1].strip().split("\n")]
+    lead = "\n" + " " * arms.column
+    yield Edit(arms.stop, arms.stop, "".join(f"{lead}| {p} => sorry" for p in patterns))
+
+
 def missing_field(site: Site) -> Proposals:
     """Leaves a hole."""
     found = site.problem.says(r"^fields missing:?([^\n]*)")

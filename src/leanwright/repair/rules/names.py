@@ -7,6 +7,7 @@ import numpy as np
 from rapidfuzz import fuzz, process
 
 from leanwright.repair import hints
+from leanwright.repair.edits import before
 from leanwright.repair.rules.rule import Proposals
 from leanwright.repair.site import Site
 from leanwright.search.library import Library, best
@@ -89,6 +90,31 @@ def nearest_name(site: Site) -> Proposals:
             yield Edit(missing.start, missing.stop, name)
         if any(h.hidden and h.is_proof for h in site.goals[-1].hypotheses):
             yield Edit(missing.start, missing.stop, "‹_›")
+
+
+def primed_name(site: Site) -> Proposals:
+    """Where a name now means the library's lemma, the project's own has been given a prime."""
+    written = site.tree.find("ident", within=site.step or site.tree.parent(site.node))
+    endings = [f"{last_component(node.text).lower()}'" for node in written]
+    names = site.document.request("ending_in", endings=endings)["names"]
+    ships = site.document.project.toolchain.ships
+    for constant in site.scope.constants(names) if names and site.scope else ():
+        for node in written if constant.kind == "theorem" and not ships(constant.module) else ():
+            if last_component(constant.name) == last_component(node.text) + "'":
+                yield Edit(node.stop, node.stop, "'")
+
+
+def unnamed_hypothesis(site: Site) -> Proposals:
+    """It was never introduced, or was introduced with no name."""
+    missing = missing_name(site)
+    if not (missing and site.step and site.goals) or "." in missing.name:
+        return
+    goal = site.goals[-1]
+    hidden = sum(hypothesis.hidden for hypothesis in goal.hypotheses)
+    for skipped in range(min(len(goal.binders), 4)):
+        yield before(site.tree, site.step, f"intro {'_ ' * skipped}{missing.name}")
+    for later in range(min(hidden, 4)):
+        yield before(site.tree, site.step, f"rename_i {missing.name}{' _' * later}")
 
 
 def name_by_type(site: Site) -> Proposals:

@@ -16,7 +16,10 @@ def search_what_is_left(site: Site) -> Proposals:
         return
     last = next((s for s in site.steps if kind_of(site.tree.parent(s)) == "tacticSeq"), site.step)
     count = site.problem.text.count("⊢")
-    yield after(site.tree, last, "sorry" if count == 1 else "all_goals sorry")
+    if kind_of(last) == "cdot" and count <= 2:
+        yield after(site.tree, last, "\n".join(["· sorry"] * count))
+    else:
+        yield after(site.tree, last, "sorry" if count == 1 else "all_goals sorry")
 
 
 def search_the_step(site: Site) -> Proposals:

@@ -73,6 +73,20 @@ def closing_rfl(site: Site) -> Proposals:
         yield after(site.tree, site.step, "rfl")
 
 
+def rfl_as_tactic(site: Site) -> Proposals:
+    """A bare `rfl` also claims that the equation holds by unfolding what is public."""
+    if site.proof_text == "rfl":
+        start = site.proof.stop - len("rfl")
+        yield from (Edit(start, site.proof.stop, text) for text in ("(rfl)", "by rfl"))
+
+
+def other_side(site: Site) -> Proposals:
+    sides = {"left": "right", "right": "left"}
+    for step in site.earlier[:3]:
+        if step.text in sides:
+            yield replaced(step, sides[step.text])
+
+
 def other_rewriter(site: Site) -> Proposals:
     found = site.step and LemmaList.leading(site.step.text)
     if not (site.step and found and found.tactic in REWRITERS):
@@ -92,9 +106,14 @@ def other_closer(site: Site) -> Proposals:
     if not site.tree.is_final(step) or "\n" in step.text:
         return
     if found := LemmaList.leading(step.text):
-        listed = ", ".join(item for item in found.lemmas if item != "*")
-        for tactic in ("simp", "simp_all", "grind") if listed else ():
-            yield replaced(step, f"{tactic} [{listed}]")
+        in_context = {"*", *hints.facts(site)}
+        constants = [lemma for lemma in found.lemmas if lemma not in in_context]
+        for tactic, lemmas in (
+            ("simp", found.lemmas),
+            ("simp_all", constants),
+            ("grind", constants),
+        ):
+            yield replaced(step, f"{tactic} [{', '.join(lemmas)}]") if lemmas else None
     for tactic in CLOSERS:
         yield replaced(step, tactic)
 

@@ -48,6 +48,7 @@ def _applications(site: Site) -> Iterator[tuple[Syntax, list[Syntax]]]:
 def _in_place_of(site: Site, term: Syntax, text: str) -> Edit:
     parent = site.tree.parent(term)
     is_bare = kind_of(parent) in ("paren", "declValSimple", "anonymousCtor", "letIdDecl")
+    is_bare = is_bare or (kind_of(parent).startswith("calc") and term.stop == parent.stop)
     return Edit(term.start, term.stop, text if is_bare else f"({text})")
 
 

@@ -19,15 +19,16 @@ KEPT_ATTRIBUTES = ("simp", "grind", "ext", "spec", "refl", "symm", "trans", "nor
 @dataclass(frozen=True)
 class Verdict:
     edits: tuple[Edit, ...]
-    """None if a person must decide."""
+    """Empty if a person must decide."""
     reason: str
+    is_removal: bool = False
 
 
 def taken_name(draft: Draft) -> tuple[Problem, str] | None:
     return next(((p, found[1]) for p in draft.problems if (found := p.says(TAKEN))), None)
 
 
-def resolve_duplicate(draft: Draft, problem: Problem, name: str) -> Verdict:
+def resolve_duplicate(draft: Draft, problem: Problem, name: str, keeps_attributes: bool) -> Verdict:
     tree = draft.tree
     if tree is None or _is_declared_above(draft, name):
         return Verdict((), f"{name} is declared twice, or its second declaration does not parse")
@@ -54,7 +55,9 @@ def resolve_duplicate(draft: Draft, problem: Problem, name: str) -> Verdict:
     if _runs(draft, hole, f"have := (rfl : {ours} = {theirs})") or (
         is_theorem and _follows(draft, hole, ours, theirs)
     ):
-        return Verdict((_removal(draft, name, hole, written),), "deleted: the library has it now")
+        kept = _missing_attributes(draft, name, hole, written) if keeps_attributes else []
+        line = Edit(draft.start, draft.stop, f"attribute [{', '.join(kept)}] {written.text}")
+        return Verdict((line if kept else _removal(draft),), "the library has it now", True)
     if is_theorem:
         fresh = Edit(written.stop, written.stop, "'")
         return Verdict((fresh,), f"renamed: the library's {name} states something else")
@@ -91,10 +94,9 @@ def _follows(draft: Draft, hole: Hole, ours: str, theirs: str) -> bool:
     return _runs(draft, hole, f"have : type_of% {ours} := by {by_apply}")
 
 
-def _removal(draft: Draft, name: str, hole: Hole, written: Syntax) -> Edit:
+def _missing_attributes(draft: Draft, name: str, hole: Hole, written: Syntax) -> list[str]:
     """Proofs may count on an attribute that the library's version lacks, so those stay."""
     assert draft.tree
-    text = draft.source.text
     attributes = [n.text for n in draft.tree.find("attrInstance") if n.stop <= written.start]
     fit = draft.document.request("fit", hole.states[0], names=[name])["fits"][0]
     kept = []
@@ -104,14 +106,13 @@ def _removal(draft: Draft, name: str, hole: Hole, written: Syntax) -> Edit:
             line = Edit(draft.start, draft.stop, f"attribute [{attribute}] {written.text}")
             if not draft.edited([line], CHECK_SECONDS).messages:
                 kept.append(attribute)
-    if kept:
-        return Edit(draft.start, draft.stop, f"attribute [{', '.join(kept)}] {written.text}")
-    # It takes the blank lines after it along, unless they are all that parts its neighbours.
-    gap = re.match(r"[ \t]*\n?(\s*\n)?", text[draft.stop :])
-    assert gap
+    return kept
+
+
+def _removal(draft: Draft) -> Edit:
+    """With the blank lines after it, unless they are all that parts its neighbours."""
+    text = draft.source.text
     start = len(text[: draft.start].rstrip(" "))
-    return Edit(
-        start,
-        draft.stop + (gap.end() if text[:start].endswith("\n\n") or not gap[1] else gap.start(1)),
-        "",
-    )
+    stands_apart = start == 0 or text[:start].endswith("\n\n")
+    gap = re.match(r"[ \t]*\n?(?:\s*\n)?" if stands_apart else r"[ \t]*\n?", text[draft.stop :])
+    return Edit(start, draft.stop + (gap.end() if gap else 0), "")
