@@ -36,8 +36,9 @@ def test_one_message_and_no_change(folder, content, words, code, said):
 
 
 def test_no_lean_files(folder):
-    finished = folder.leanwright("autoprove")
+    finished = folder.leanwright("autoprove", "--json")
     assert finished.returncode == 2 and "no Lean files" in finished.stderr
+    assert json.loads(finished.stdout)["exit_code"] == 2
 
 
 def test_no_lean(folder):

@@ -1,6 +1,7 @@
 """The entry point. A command's module loads only when it runs, so that start-up stays quick."""
 
 import importlib
+import json
 import sys
 
 import click
@@ -72,9 +73,9 @@ def main() -> None:
             if not offer_setup():
                 raise
             leanwright()
-    except LeanwrightError as error:
+    except (LeanwrightError, OSError) as error:
+        exit_code = getattr(error, "exit_code", LeanwrightError.exit_code)
         click.echo(f"error: {error}", err=True)
-        sys.exit(error.exit_code)
-    except OSError as error:
-        click.echo(f"error: {error}", err=True)
-        sys.exit(LeanwrightError.exit_code)
+        if "--json" in sys.argv:
+            click.echo(json.dumps({"error": str(error), "exit_code": exit_code}))
+        sys.exit(exit_code)
