@@ -8,14 +8,14 @@ inductive Instruction where
   | add
   | mul
 
-def step (env : String → Nat) : Instruction → List Nat → List Nat
+@[simp] def step (env : String → Nat) : Instruction → List Nat → List Nat
   | .push value, stack => value :: stack
   | .load name, stack => env name :: stack
   | .add, b :: a :: stack => (a + b) :: stack
   | .mul, b :: a :: stack => (a * b) :: stack
   | _, stack => stack
 
-def run (env : String → Nat) : List Instruction → List Nat → List Nat
+@[simp] def run (env : String → Nat) : List Instruction → List Nat → List Nat
   | [], stack => stack
   | instruction :: rest, stack => run env rest (step env instruction stack)
 
@@ -25,11 +25,11 @@ def compile : Expr → List Instruction
   | .add left right => compile left ++ compile right ++ [.add]
   | .mul left right => compile left ++ compile right ++ [.mul]
 
-@[simp] theorem run_append (env : String → Nat) (first second : List Instruction)
-    (stack : List Nat) : run env (first ++ second) stack = run env second (run env first stack) := by
+@[simp] theorem run_append (env : String → Nat) (xs ys : List Instruction) (stack : List Nat) :
+    run env (xs ++ ys) stack = run env ys (run env xs stack) := by
   sorry
 
-theorem run_compile (env : String → Nat) (e : Expr) (stack : List Nat) :
+@[simp] theorem run_compile (env : String → Nat) (e : Expr) (stack : List Nat) :
     run env (compile e) stack = e.eval env :: stack := by
   sorry
 

@@ -8,7 +8,7 @@ inductive Expr where
 
 namespace Expr
 
-def eval (env : String → Nat) : Expr → Nat
+@[simp] def eval (env : String → Nat) : Expr → Nat
   | num value => value
   | var name => env name
   | add left right => left.eval env + right.eval env
@@ -22,7 +22,8 @@ def simplify : Expr → Expr
   | mul left right => mul left.simplify right.simplify
   | leaf => leaf
 
-theorem eval_simplify (env : String → Nat) (e : Expr) : e.simplify.eval env = e.eval env := by
+@[simp] theorem eval_simplify (env : String → Nat) (e : Expr) :
+    e.simplify.eval env = e.eval env := by
   sorry
 
 end Expr

@@ -34,7 +34,7 @@ def offer_setup() -> bool:
     """At a terminal, offers to install Lean, and says whether it did."""
     if not (sys.stdin.isatty() and sys.stderr.isatty()):
         return False
-    if not click.confirm("No Lean found. Install it into your cache (about 800 MB)?", err=True):
+    if not click.confirm("No Lean found. Install it into your cache (about 4 GB)?", err=True):
         return False
     from leanwright.lean.install import install_lean
 

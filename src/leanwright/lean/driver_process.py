@@ -6,7 +6,6 @@ import os
 import select
 import tempfile
 import time
-from types import TracebackType
 from typing import Any, Literal, Self
 
 import psutil
@@ -68,12 +67,7 @@ class Driver:
     def __enter__(self) -> Self:
         return self
 
-    def __exit__(
-        self,
-        kind: type[BaseException] | None,
-        error: BaseException | None,
-        traceback: TracebackType | None,
-    ) -> None:
+    def __exit__(self, *_: object) -> None:
         self.close()
 
     def close(self) -> None:
