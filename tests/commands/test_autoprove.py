@@ -114,6 +114,19 @@ def test_a_silent_hole_in_a_built_module_is_not_completion(folder, workspace):
     assert [error.partition(":")[0] for error in summary.errors] == ["L/D.lean"]
 
 
+def test_a_record_that_cannot_be_saved_loses_no_proof(folder, workspace):
+    folder.write("A.lean", TWO)
+    folder.write(".leanwright", "in the way")
+    summary = autoprove(workspace)
+    assert summary.exit_code == 0 and "not saved" in summary.notes[0]
+
+
+def test_a_goal_that_crashes_lean_costs_only_itself(folder, workspace):
+    folder.write("A.lean", "theorem fatal : 0 < 1 <<< 100000000000 % 3 := sorry\n" + TWO)
+    summary = autoprove(workspace, options=QUICK)
+    assert [hole.outcome for hole in summary.holes] == ["open", "proved", "proved", "proved"]
+
+
 def test_an_edit_made_during_the_run_wins(folder, workspace):
     class Editor(Progress):
         def working_on(self, hole):

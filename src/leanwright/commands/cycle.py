@@ -181,6 +181,8 @@ class Run:
 
     def _save(self, summary: Summary) -> None:
         if not self._options.dry_run and summary.holes:
-            save_run(
-                self._workspace.project.root, self._command, self._counters, summary.model_dump()
-            )
+            root = self._workspace.project.root
+            try:
+                save_run(root, self._command, self._counters, summary.model_dump())
+            except OSError as error:
+                summary.notes.append(f"the run's record was not saved: {error}")

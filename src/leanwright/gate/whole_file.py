@@ -52,4 +52,7 @@ def _judge(facts: Facts, allow_native: bool) -> Verdict:
         flawed += [constant.name + "."] if faults else []
         if support.native and allow_native and not is_auxiliary:
             notes.append(f"{constant.label} rests on compiled code")
+    if not reasons:  # Lean warns of holes even where they leave no constant
+        warned = (message for message in facts.candidate_messages if message.kind == "hasSorry")
+        reasons = [f"line {message.start.line} has a hole" for message in warned]
     return Verdict(accepted=not reasons, reasons=reasons, notes=notes)
