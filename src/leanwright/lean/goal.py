@@ -60,6 +60,7 @@ class Goal(Frozen):
     reduced: str
     is_prop: bool
     scrutinees: tuple[Scrutinee, ...]
+    witnesses: tuple[str, ...]
 
 
 class Constructor(Frozen):
@@ -78,6 +79,7 @@ class Constant(Frozen):
     module: str
     """Empty for the open file."""
     recursive: bool
+    is_predicate: bool
     deprecated: bool
     constructors: tuple[Constructor, ...]
     body: tuple[str, ...]

@@ -2,13 +2,10 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import lru_cache
-from pathlib import Path
 
 import numpy as np
 from rapidfuzz.distance import Indel, Levenshtein
 
-from leanwright.errors import BadInput
 from leanwright.lean.goal import Goal
 from leanwright.lean.refusal import refusal
 from leanwright.lean.syntax import Syntax, UnparsableText
@@ -18,8 +15,6 @@ from leanwright.search.renaming import Renaming, renamed, tokens
 from leanwright.search.script import Script, script_of
 from leanwright.search.site import Site
 from leanwright.search.words import last_component
-from leanwright.source.stamp import Stamp, stamp
-from leanwright.source.text import Source
 
 COMMAND = "Lean.Parser.Command."
 VALUES = tuple(COMMAND + kind for kind in ("declValSimple", "declValEqns", "whereStructInst"))
@@ -72,7 +67,7 @@ def examples_for(site: Site, goal: Goal) -> Iterator[Example]:
 def _shortlist(site: Site) -> list[tuple[Theorem, float]]:
     library = site.library
     scores = site.likeness + 0.6 * site.name_likeness
-    distance = np.abs(library.rows[library.first_own :, store.FIRST_LINE] - site.hole.start.line)
+    distance = site.distance(np.arange(library.first_own, len(library.names)))
     scores[library.first_own :] += 0.2 + 0.25 / (1 + distance / 25)
     theorems = ((library.theorem(int(id)), float(scores[id])) for id in best(scores, SHORTLIST))
     return [
@@ -90,20 +85,12 @@ def _before_proof(text: str) -> str:
 def _source_text(site: Site, theorem: Theorem) -> str | None:
     if not 0 < theorem.first_line > theorem.last_line - MAX_LINES:
         return None
-    source: Source | None = site.document.source
-    if theorem.module:
-        path = site.document.project.source_of(theorem.module)
-        source = _read(path, stamp(path)) if path else None
+    document = site.document
+    source = (
+        store.module_source(document.project, theorem.module) if theorem.module else document.source
+    )
     text = source and source.lines(theorem.first_line, theorem.last_line)
     return text if text and "sorry" not in text else None
-
-
-@lru_cache(maxsize=256)
-def _read(path: Path, _: Stamp) -> Source | None:
-    try:
-        return Source.read(path)
-    except BadInput:
-        return None
 
 
 def _declaration(site: Site, text: str) -> Declaration | None:

@@ -35,8 +35,7 @@ class Imitator:
             yield Supply("examples", partial(self.read, look, batch + 1), BATCHES[batch + 1][1])
 
     def _learn(self, example: Example) -> None:
-        for name in set(example.cited):
-            self._site.cited[name] += example.weight
+        self._site.learn_from(example.cited, example.weight)
         steps = {line.opening or line.text for line in lines_of(example.script)}
         for step in steps:
             if "sorry" not in step and "admit" not in step:
@@ -75,7 +74,9 @@ class Imitator:
                 yield Move("mend", bare, trust * 0.7, guides)
         for variant, promise in variants(line.opening or line.text, look()):
             if variant != line.text:
-                yield Move("mend", variant, trust * promise, partial(_guides, line.blocks, rest))
+                yield Move(
+                    "mend", variant, trust**1.3 * promise, partial(_guides, line.blocks, rest)
+                )
         rewrite = LemmaList.leading(line.text)
         if rewrite and rewrite.tactic in REWRITERS and len(rewrite.lemmas) > 1 and not line.opening:
             singly = replace(rewrite, tactic="rw")

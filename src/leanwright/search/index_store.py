@@ -1,6 +1,7 @@
 """Each module's theorems as tables of hashed features, cached by the module's content."""
 
 import hashlib
+import re
 import sqlite3
 import threading
 import zlib
@@ -14,18 +15,23 @@ import numpy as np
 from numpy.typing import NDArray
 from platformdirs import user_cache_path
 
+from leanwright.errors import BadInput
 from leanwright.lean.document import Document
 from leanwright.lean.driver_process import Reply
 from leanwright.lean.project import Project
 from leanwright.search.words import last_component, name_words
 from leanwright.source.stamp import Stamp, stamp
+from leanwright.source.text import Source
 
-FORMAT = 2
+FORMAT = 1
 BUCKETS = 1 << 20
 # The columns of a theorem's row. Unused cells hold 0, which no feature hashes to.
 FIRST_LINE, LAST_LINE, LAST_NAME = 0, 1, 2
 SYMBOLS, WORDS, LEFT, RIGHT = slice(3, 27), slice(27, 37), slice(37, 47), slice(47, 57)
-WIDTH = RIGHT.stop
+CITES = slice(57, 73)
+"""The last components of the names in its proof."""
+WIDTH = CITES.stop
+CITATION = re.compile(r"[^\W\d_][\w'?!]*_[\w'?!]+|(?<=\w\.)[a-z]\w{2,}")
 Rows = NDArray[np.int32]
 
 _loaded: dict[str, "ModuleIndex"] = {}
@@ -47,16 +53,17 @@ class ModuleIndex:
     rows: Rows
 
     @classmethod
-    def from_wire(cls, reply: Reply) -> "ModuleIndex":
+    def from_wire(cls, reply: Reply, source: Source | None) -> "ModuleIndex":
         table = [feature(symbol) for symbol in reply["symbols"]]
         rows = []
-        for name, first, last, _, symbols, left, right in reply["theorems"]:
+        for name, first, last, symbols, left, right in reply["theorems"]:
             row = [first, last, feature(last_component(name))]
             for columns, cells in (
                 (SYMBOLS, [table[at] for at in reversed(symbols)]),
                 (WORDS, word_features(reversed(name_words(name)))),
                 (LEFT, [table[at] for at in left]),
                 (RIGHT, [table[at] for at in right]),
+                (CITES, _citations(source.lines(first, last), name) if source and first else []),
             ):
                 width = columns.stop - columns.start
                 row += cells[:width] + [0] * (width - len(cells))
@@ -65,33 +72,55 @@ class ModuleIndex:
         return cls(names, np.array(rows, np.int32).reshape(-1, WIDTH))
 
 
+def _citations(declaration: str, name: str) -> list[int]:
+    """A rough list is all that ranking needs, so this does not parse."""
+    words = CITATION.findall(declaration.rpartition("-/\n")[2].partition(":=")[2])
+    return [feature(word) for word in dict.fromkeys(words) if word != last_component(name)]
+
+
 def imported_indexes(document: Document) -> list[tuple[str, ModuleIndex]]:
     modules: Sequence[tuple[str, int]] = document.request("modules")["modules"]
     # The count tells a module seen through its exports from the same module seen whole.
     keys = [f"{name} {count} {_content_key(document.project, name)}" for name, count in modules]
     with _building:
-        if missing := [(at, key) for at, key in enumerate(keys) if key not in _loaded]:
+        if missing := [
+            (at, modules[at][0], key) for at, key in enumerate(keys) if key not in _loaded
+        ]:
             _load(document, missing)
     return [(name, _loaded[key]) for (name, _), key in zip(modules, keys, strict=True)]
 
 
-def _load(document: Document, missing: list[tuple[int, str]]) -> None:
-    path = user_cache_path("leanwright", ensure_exists=True) / f"theorems-v{FORMAT}.sqlite"
+def _load(document: Document, missing: list[tuple[int, str, str]]) -> None:
+    path = user_cache_path("leanwright", ensure_exists=True) / f"index-v{FORMAT}.sqlite"
     with closing(sqlite3.connect(path, timeout=120)) as store:
         store.execute("create table if not exists modules (key text primary key, names, rows)")
         new = []
-        for position, key in missing:
+        for position, module, key in missing:
             found = store.execute("select names, rows from modules where key = ?", [key]).fetchone()
             if found:
                 rows = np.frombuffer(found[1], np.int32).reshape(-1, WIDTH)
                 _loaded[key] = ModuleIndex(found[0].split("\n")[: len(rows)], rows)
             else:
+                theorems = document.request("theorems", module=position)
                 index = _loaded[key] = ModuleIndex.from_wire(
-                    document.request("theorems", module=position)
+                    theorems, module_source(document.project, module)
                 )
                 new.append((key, "\n".join(index.names), index.rows.tobytes()))
         with store:
             store.executemany("insert or replace into modules values (?, ?, ?)", new)
+
+
+def module_source(project: Project, module: str) -> Source | None:
+    path = project.source_of(module)
+    return _read(path, stamp(path)) if path else None
+
+
+@lru_cache(maxsize=128)
+def _read(path: Path, _: Stamp) -> Source | None:
+    try:
+        return Source.read(path)
+    except BadInput:
+        return None
 
 
 def _content_key(project: Project, module: str) -> str:

@@ -1,6 +1,5 @@
 """Ranks the theorems of a file and its imports by the symbols and words that they share."""
 
-import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from weakref import WeakKeyDictionary
@@ -11,10 +10,9 @@ from numpy.typing import NDArray
 from leanwright.lean.document import Document
 from leanwright.search import index_store as store
 from leanwright.search.index_store import ModuleIndex, feature, word_features
-from leanwright.search.words import IDENTIFIER, last_component, name_words
+from leanwright.search.words import last_component, name_words
 from leanwright.source.text import Source
 
-FIELDS = re.compile(r"\.(?:mpr?|symm|trans|le)\b")
 Scores = NDArray[np.float32]
 Ids = NDArray[np.intp]
 
@@ -36,7 +34,7 @@ class Library:
     is never a source."""
 
     def __init__(self, document: Document) -> None:
-        own = ModuleIndex.from_wire(document.request("theorems"))
+        own = ModuleIndex.from_wire(document.request("theorems"), document.source)
         parts = [*store.imported_indexes(document), ("", own)]
         self._modules = [name for name, _ in parts]
         self._ends = np.cumsum([len(index.names) for _, index in parts])
@@ -48,7 +46,9 @@ class Library:
         counts = np.bincount(self._symbols.ravel(), minlength=store.BUCKETS)
         counts += np.bincount(self._words.ravel(), minlength=store.BUCKETS)
         self._counts = counts
-        self._citations = _citations(document.source)
+        self._cites = np.ascontiguousarray(self.rows[:, store.CITES])
+        self._last_names = np.ascontiguousarray(self.rows[:, store.LAST_NAME])
+        self._citation_counts = np.bincount(self._cites.ravel(), minlength=store.BUCKETS)
         self._rarity = np.log((len(self.names) + 2) / (counts.astype(np.float32) + 1)).astype(
             np.float32
         )
@@ -78,13 +78,28 @@ class Library:
         """How many theorems speak of it."""
         return int(self._counts[feature(symbol)])
 
-    def cited_near(self, line: int) -> Scores:
-        """From 0 to 1: how much the file's proofs cite each theorem's name, more so near `line`."""
-        features, lines = self._citations
-        np.add.at(self._scratch, features, 0.25 + 1 / (1 + np.abs(lines - line) / 30))
-        weights = self._scratch[self.rows[:, store.LAST_NAME]]
+    def popularity(self, ids: Ids) -> Scores:
+        """The logarithm of how many proofs cite a theorem of each one's name."""
+        return np.asarray(np.log1p(self._citation_counts[self._last_names[ids]]), np.float32)
+
+    def cited_by(self, voters: Ids, votes: Scores) -> Scores:
+        """For every theorem, the votes of the theorems whose proofs cite its name."""
+        features = self._cites[voters]
+        np.add.at(self._scratch, features.ravel(), np.repeat(votes, features.shape[1]))
+        self._scratch[0] = 0
+        received: Scores = self._scratch[self._last_names]
         self._scratch[features] = 0
-        return np.asarray(weights / (weights + 1), np.float32)
+        return received
+
+    def size(self, ids: Ids) -> Scores:
+        """The weight of all the symbols of each."""
+        return self._symbol_mass[ids]
+
+    def name_coverage(self, name: str, ids: Ids) -> Scores:
+        """From 0 to 1: how much of each theorem's name is made of this name's words."""
+        features = np.array(word_features(name_words(name)), np.intp)
+        shared = self._gather(features, self._rarity[features], self._words[ids])
+        return np.asarray(shared / (self._word_mass[ids] + 1), np.float32)
 
     def likeness(self, symbols: Iterable[str], ids: Ids | None = None) -> Scores:
         """From 0 to 1: the weight of the shared symbols over the weight of all of them."""
@@ -93,7 +108,7 @@ class Library:
     def name_likeness(self, name: str) -> Scores:
         """A namesake in another namespace is often the same fact about another type."""
         shared = self._overlap(word_features(name_words(name)), self._words, self._word_mass, None)
-        namesakes = self.rows[:, store.LAST_NAME] == feature(last_component(name))
+        namesakes = self._last_names == feature(last_component(name))
         return np.asarray(shared + 0.4 * namesakes, np.float32)
 
     def coverage(self, symbols: Mapping[str, float], ids: Ids) -> Scores:
@@ -132,19 +147,6 @@ class Library:
         sums: Scores = self._scratch[table].sum(axis=1)
         self._scratch[features] = 0
         return sums
-
-
-def _citations(source: Source) -> tuple[Ids, Ids]:
-    """Each name on an indented line, and that line. A rough count is all that ranking needs."""
-    found = [
-        (feature(last_component(name)), number)
-        for number, line in enumerate(source.text.split("\n"), 1)
-        if line.startswith(" ")
-        for name in IDENTIFIER.findall(FIELDS.sub("", line))
-        if "_" in name
-    ]
-    table = np.array(found, np.intp).reshape(-1, 2)
-    return table[:, 0], table[:, 1]
 
 
 def best(scores: Scores, count: int) -> Ids:

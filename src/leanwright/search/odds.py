@@ -15,7 +15,7 @@ class Odds(NamedTuple):
 SUPPLIES = {
     "look": Odds(0.15, 0, 3),
     "premises": Odds(0.3, 0, 16),
-    "more premises": Odds(0.04, 0, 60),
+    "more premises": Odds(0.08, 0, 50),
     "examples": Odds(0.8, 0, 20),
 }
 ODDS = SUPPLIES | {
@@ -25,7 +25,7 @@ ODDS = SUPPLIES | {
     "decide": Odds(0.01, 0, 4),
     "grind": Odds(0.2, 0, 12),
     "arithmetic": Odds(0.1, 0, 20),
-    "aesop": Odds(0.15, 0, 50),
+    "aesop": Odds(0.07, 0, 50),
     "slow closer": Odds(0.03, 0, 100),
     "exact?": Odds(0.02, 0, 1500),
     "simp": Odds(0.15, 0.5, 4),
@@ -33,7 +33,7 @@ ODDS = SUPPLIES | {
     "normalize": Odds(0.01, 0.08, 10),
     # From like proofs
     "replay": Odds(0.35, 0.85, 3),
-    "mend": Odds(0.15, 0.5, 5),
+    "mend": Odds(0.08, 0.5, 4),
     "borrow": Odds(0.05, 0.25, 3),
     # From the goal's shape
     "intro": Odds(0.6, 0.8, 1),
@@ -56,10 +56,10 @@ ODDS = SUPPLIES | {
     # From premises
     "apply": Odds(0.08, 0.15, 2),
     "rewrite": Odds(0.04, 0.12, 2),
-    "simp premise": Odds(0.08, 0.2, 10),
-    "simp premises": Odds(0.15, 0.25, 20),
+    "simp premise": Odds(0.05, 0.2, 10),
+    "simp premises": Odds(0.08, 0.25, 25),
     "grind premises": Odds(0.3, 0, 45),
-    "forward": Odds(0.01, 0.08, 3),
+    "forward": Odds(0.02, 0.12, 2),
 }
 SIMPLIFYING = frozenset({"simp", "simp_all", "simp definitions", "simp premise", "simp premises"})
 BRANCHING = frozenset({"induction", "fun_induction", "cases"})

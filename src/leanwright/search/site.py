@@ -1,13 +1,17 @@
 """What the search knows about one hole, whichever goal under it is being worked on."""
 
 from collections import defaultdict
+from collections.abc import Iterable
 from functools import cached_property
+
+import numpy as np
 
 from leanwright.lean.document import Document
 from leanwright.lean.goal import Goal, Scope, describe
 from leanwright.lean.holes import Hole, State
 from leanwright.lean.syntax import TACTIC_SEQUENCE
-from leanwright.search.library import Library, Scores
+from leanwright.search.index_store import FIRST_LINE
+from leanwright.search.library import Ids, Library, Scores, best
 
 
 class Site:
@@ -17,6 +21,10 @@ class Site:
         self.scope = Scope(document, state)
         self.cited: defaultdict[str, float] = defaultdict(float)
         """How much like proofs lean on each constant."""
+
+    def learn_from(self, cited: Iterable[str], weight: float) -> None:
+        for name in set(cited):
+            self.cited[name] += weight
 
     @cached_property
     def library(self) -> Library:
@@ -42,7 +50,28 @@ class Site:
 
     @cached_property
     def cited_nearby(self) -> Scores:
-        return self.library.cited_near(self.hole.start.line)
+        """How much the file's proofs cite each theorem, more so near the hole."""
+        library = self.library
+        own = np.arange(library.first_own, len(library.names))
+        return library.cited_by(own, np.asarray(0.15 + 30 / (30 + self.distance(own)), np.float32))
+
+    @cached_property
+    def cited_by_like(self) -> Scores:
+        """How much the proofs of like theorems cite each theorem."""
+        scores = self.likeness + 0.7 * self.name_likeness
+        voters = best(scores, 100)
+        return self.library.cited_by(voters, scores[voters] ** 3)
+
+    @cached_property
+    def pool(self) -> Ids:
+        """The theorems that are worth ranking for any goal under this hole."""
+        lists = (self.likeness + self.name_likeness, self.cited_nearby, self.cited_by_like)
+        return np.unique(np.concatenate([best(scores, 250) for scores in lists]))
+
+    def distance(self, ids: Ids) -> Scores:
+        """In lines, for theorems of the open file."""
+        lines = self.library.rows[ids, FIRST_LINE]
+        return np.asarray(np.abs(lines - self.hole.start.line), np.float32)
 
     @cached_property
     def command_text(self) -> str:

@@ -27,8 +27,10 @@ def target_moves(view: View) -> Iterator[Move]:
         yield Move("side", "right")
     elif reduced == "Exists":
         yield Move("witness", "constructor", 2)
-        for value in [*(h.name for h in reversed(view.values[-5:])), "0", "1"]:
-            yield Move("witness", view.exposing(f"refine ⟨{value}, ?_⟩"))
+        hidden = [h.name for h in reversed(view.values) if h.hidden][:3]
+        terms = [term for term in goal.witnesses if "✝" not in term and "⋯" not in term]
+        for rank, term in enumerate([*hidden, *terms[:8], "0", "1", "default"]):
+            yield Move("witness", view.exposing(f"refine ⟨{term}, ?_⟩"), 1.5 / (1 + rank / 4))
     elif head == "Eq":
         by_parts = goal.target.sides[0] in EQUATED_BY_PARTS
         yield Move("ext", "ext", 2 if by_parts else 0.5)

@@ -111,6 +111,7 @@ class View:
         """A definition that few theorems speak of can only be understood by unfolding it."""
         rare = (6 / (6 + self.site.library.mentions(definition.name))) ** 0.7
         rare = rare * 0.8 if definition.module else max(rare * 1.3, 0.5)
+        rare = max(rare, 0.55) if definition.is_predicate else rare
         return min(1.0, rare + self.site.cited.get(definition.name, 0))
 
 

@@ -62,6 +62,23 @@ def scrutinees (e : Expr) : MetaM (Array Json) := do
     return Json.mkObj [("text", toJson (← oneLine term)), ("is_prop", toJson (← isProp term)),
       ("type", toJson (headName (← whnfR (← inferType term))))]
 
+/-- Small terms of the goal that could be the witness of an existential target. -/
+def witnesses (target : Expr) : MetaM (Array String) := do
+  let_expr Exists type _ := ← whnfD target | return #[]
+  if ← isProp type then return #[]
+  let found ← IO.mkRef (#[] : Array Expr)
+  let facts ← (← getPropHyps).mapM fun fact => do instantiateMVars (← fact.getType)
+  for formula in #[target] ++ facts.reverse do
+    formula.forEach fun term => do
+      if term.isApp && !term.hasLooseBVars && !term.hasMVar && (← found.get).size < 8 then
+        if !(← found.get).contains term && (← withReducible (isDefEq (← inferType term) type)) then
+          found.modify (·.push term)
+  let mut variables := #[]
+  for entry in ← getLCtx do
+    if !entry.isImplementationDetail && (← withNewMCtxDepth (isDefEq entry.type type)) then
+      variables := variables.push entry.toExpr
+  (variables.reverse ++ (← found.get)).mapM oneLine
+
 def describeGoal (request : Json) (cancel : IO.CancelToken) : IO Json :=
   atGoal request cancel fun goal => do
     let target ← instantiateMVars (← goal.getType)
@@ -87,7 +104,8 @@ def describeGoal (request : Json) (cancel : IO.CancelToken) : IO Json :=
         ("type", toJson (headName entry.type))]
     return Json.mkObj [("hypotheses", toJson hypotheses), ("binders", toJson binders),
       ("target", Json.mkObj (← formulaJson target)), ("is_prop", toJson (← isProp target)),
-      ("reduced", toJson (headName (← whnfD target))), ("scrutinees", toJson (← scrutinees target))]
+      ("reduced", toJson (headName (← whnfD target))), ("scrutinees", toJson (← scrutinees target)),
+      ("witnesses", toJson (← witnesses target))]
 
 def showGoal (request : Json) (cancel : IO.CancelToken) : IO Json :=
   atGoal request cancel fun goal => return Json.mkObj [("text", toJson (toString (← ppGoal goal)))]
@@ -129,7 +147,8 @@ def constantJson (info : ConstantInfo) : MetaM Json := do
   return Json.mkObj [("name", toJson (shownName name)), ("kind", toJson kind),
     ("spelling", toJson (shownName spelling.eraseMacroScopes)),
     ("module", toJson (((env.getModuleIdxFor? name).map (env.header.moduleNames[·.toNat]!.toString)).getD "")),
-    ("recursive", toJson (← isRecursiveDefinition name)), ("constructors", toJson constructors),
+    ("recursive", toJson (← isRecursiveDefinition name)),
+    ("is_predicate", toJson info.type.getForallBody.isProp), ("constructors", toJson constructors),
     ("deprecated", toJson (Linter.isDeprecated env name)), ("body", namesJson body)]
 
 /-- `names` are full names; `identifiers` are resolved as if written at the state. -/

@@ -20,7 +20,7 @@ def isTheorem (env : Environment) (info : ConstantInfo) : Bool :=
 def sidesOf (conclusion : Expr) : Option (Expr × Expr) :=
   conclusion.iff? <|> conclusion.eq?.map (·.2)
 
-/-- `[name, first line, last line, head, symbols, left, right]`, the last three as positions in a
+/-- `[name, first line, last line, symbols, left, right]`, the last three as positions in a
 table of symbols. For a theorem that is no equation, `left` is the whole conclusion. -/
 def theoremRow (env : Environment) (info : ConstantInfo) :
     StateM (Array Name × Std.HashMap Name Nat) Json := do
@@ -33,7 +33,7 @@ def theoremRow (env : Environment) (info : ConstantInfo) :
   let (left, right) := (sidesOf conclusion).getD (conclusion, .sort 0)
   let lines := ((sourceRange? env info.name).map fun range => (range.pos.line, range.endPos.line)).getD (0, 0)
   return .arr #[toJson (shownName info.name), toJson lines.1, toJson lines.2,
-    toJson (headName conclusion), ← number info.type, ← number left, ← number right]
+    ← number info.type, ← number left, ← number right]
 
 /-- The theorems of one imported module, or of the open file if none is named. -/
 def listTheorems (request : Json) : IO Json := do
@@ -51,15 +51,23 @@ def occursIn (pattern formula : Expr) : MetaM Bool := withoutModifyingMCtx do
   if pattern.getAppFn.isMVar then return false
   return (← kabstract formula pattern).hasLooseBVars
 
+def followsFromHypothesis (arguments : Array Expr) : MetaM Bool := do
+  let facts ← (← getPropHyps).mapM (·.getType)
+  arguments.anyM fun argument => do
+    let premise ← instantiateMVars (← inferType argument)
+    pure (!premise.getAppFn.isMVar) <&&> isProp premise <&&> pure (← isClass? premise).isNone <&&>
+      facts.anyM fun fact => withoutModifyingMCtx (withReducible (isDefEq premise fact))
+
 /-- Letters: `a` its conclusion unifies with the target; `r`, `l` it rewrites the target rightwards,
-leftwards; `h` it rewrites a hypothesis; `s` simp has it already. -/
+leftwards; `h` it rewrites a hypothesis; `f` one of its premises is a hypothesis; `s` simp has it. -/
 def fitOf (goal : MVarId) (info : ConstantInfo) : MetaM String := withoutModifyingMCtx do
   let target ← instantiateMVars (← goal.getType)
   let type ← inferType (← mkConstWithFreshMVarLevels info.name)
-  let (_, _, conclusion) ← forallMetaTelescope type
+  let (arguments, _, conclusion) ← forallMetaTelescope type
   let mut fit := if (← getSimpTheorems).isLemma (.decl info.name) then "s" else ""
   if ← withoutModifyingMCtx (withReducibleAndInstances (isDefEq conclusion target)) then
     fit := fit.push 'a'
+  if ← followsFromHypothesis arguments then fit := fit.push 'f'
   if let some (left, right) := sidesOf conclusion.cleanupAnnotations then
     withReducibleAndInstances do
       let mut fit := fit

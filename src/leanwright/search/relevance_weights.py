@@ -1,0 +1,36 @@
+"""Log-odds, written by `benchmarks/fit_relevance.py`."""
+
+WEIGHTS = {
+    "bias": -9.22,
+    "likeness": 3.42,
+    "likeness squared": -3.02,
+    "coverage": 5.24,
+    "coverage squared": -3.21,
+    "foreign symbols": 0.13,
+    "name likeness": 1.62,
+    "name coverage": 1.07,
+    "left matches": 0.03,
+    "left is specific": 1.11,
+    "right matches": -0.51,
+    "right is specific": 1.75,
+    "in this file": 0.32,
+    "just above": 1.70,
+    "popularity": 0.07,
+    "popularity where covered": 0.39,
+    "cited nearby": 0.45,
+    "cited nearby where covered": -0.53,
+    "cited by like theorems": 0.68,
+    "cited by like theorems where covered": -0.98,
+    "cited by an example": 0.33,
+    "weight of citing examples": 2.84,
+}
+FIT_WEIGHTS = {
+    "bias": -0.77,
+    "score": 0.79,
+    "a": 0.59,
+    "r": 0.80,
+    "l": 0.03,
+    "h": 0.20,
+    "f": 0.42,
+    "s": 0.50,
+}
