@@ -98,3 +98,10 @@ def test_autoprove_goes_on_to_a_file_whose_import_it_repaired(folder):
     folder.write("Lib.lean", "import Lib.A\ntheorem b (n : Nat) : n ≤ n + 1 := sorry\n")
     assert folder.leanwright("autoprove", "--jobs=1").returncode == 0
     assert "sorry" not in folder.read("Lib.lean")
+
+
+def test_a_broken_initializer_hides_nothing_downstream(folder, run_repair):
+    folder.write("lakefile.toml", LIBRARY)
+    folder.write("Lib/A.lean", "def greet : IO Unit := IO.println gone\ninitialize greet\n")
+    folder.write("Lib.lean", "import Lib.A\n" + BACKWARDS.format("b"))
+    assert outcomes(run_repair()) == {"greet": "stuck", "b": "repaired"}

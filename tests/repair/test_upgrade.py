@@ -63,3 +63,10 @@ def test_a_backward_option_is_the_last_resort_and_is_listed(folder):
     finished = folder.leanwright("repair", "--upgrade", "--hole-time=0s")
     assert finished.returncode == 0 and "Debt: A.lean:4 needs `backward." in finished.stdout
     assert "false in\n/-- Either" in folder.read("A.lean")
+
+
+def test_a_namespace_that_moved_whole_is_followed(folder, run_repair):
+    text = "def Std.Range.last (r : Std.Range) := r.stop\ntheorem t : [0:3].last = 3 := rfl\n"
+    folder.write("A.lean", text)
+    assert run_repair(upgrade=True).exit_code == 0
+    assert folder.read("A.lean") == text.replace("Std.Range", "Std.Legacy.Range")

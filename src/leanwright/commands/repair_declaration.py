@@ -10,6 +10,7 @@ from leanwright.repair.parent import CONFIRM_SECONDS, Case, mend
 from leanwright.repair.upgrade.backward import with_backward_option
 from leanwright.repair.upgrade.deprecations import without_deprecations
 from leanwright.repair.upgrade.duplicates import resolve_duplicate, taken_name
+from leanwright.repair.upgrade.namespaces import moved_namespace
 from leanwright.repair.worker import Aids
 
 
@@ -64,6 +65,9 @@ def _patch(entry: Entry, original: Draft, aids: Aids, upgrade: bool) -> Patch | 
         if verdict.is_removal:
             return Patch(verdict.edits, needs_target=False)
         draft = draft.edited(verdict.edits, CONFIRM_SECONDS)
+    if upgrade and (moved := moved_namespace(draft)):
+        draft = draft.edited(moved[0], CONFIRM_SECONDS)
+        case.methods.append(f"{moved[1]}; statement not compared")
     mended = _mended(entry, draft, aids, upgrade) if draft.problems else draft
     if mended is None:
         return None

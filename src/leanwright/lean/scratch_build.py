@@ -9,9 +9,9 @@ from typing import Any
 
 from leanwright.lean.document import Document
 from leanwright.lean.driver_process import Driver
-from leanwright.lean.imports import FILE_SECONDS, read_header
+from leanwright.lean.imports import FILE_SECONDS, load_imports, read_header
 from leanwright.lean.project import ImportFailure, Project, Setup
-from leanwright.source.text import Source
+from leanwright.source.text import Edit, Source
 
 ARTIFACTS = ((".olean", ".olean.server", ".olean.private"), (".ir.sig", ".ir"))
 """As Lake lists them for an import."""
@@ -37,12 +37,37 @@ class ScratchBuild(Project):
         module = document.setup["name"]
         if not self.uses_lake or self.own_source_of(module) is None:
             return
-        stem = Path(tempfile.mkdtemp(dir=self._folder.name), "module")
-        document.request("export", timeout=FILE_SECONDS, out=f"{stem}.olean")
-        inherited = {
-            name: _whole(arts[0][0]) for name, arts in document.setup["importArts"].items()
-        }
-        self._built[module] = inherited | {module: _whole(f"{stem}.olean")}
+        artifacts = self._export(document)
+        initializers = [c for c in document.commands if c.kind.endswith(".initialize")]
+        if initializers and not self._can_be_imported(document, artifacts):
+            # An initializer runs on import, and cannot if it rests on what was admitted.
+            source = document.source
+            first = next((c.start for c in document.commands if c.errors), initializers[0].start)
+            cuts = [
+                Edit(source.offset(command.start), source.offset(command.stop), "")
+                for command in initializers
+                if command.start >= first
+            ]
+            document.update(source.edited(cuts), skip_proofs=False)
+            artifacts = self._export(document)
+        self._built[module] = artifacts
+
+    def _export(self, document: Document) -> dict[str, Any]:
+        olean = str(Path(tempfile.mkdtemp(dir=self._folder.name), "module.olean"))
+        document.request("export", timeout=FILE_SECONDS, out=olean)
+        imported = {name: arts[0][0] for name, arts in document.setup["importArts"].items()}
+        files = imported | {document.setup["name"]: olean}
+        return {name: _whole(file) for name, file in files.items()}
+
+    def _can_be_imported(self, document: Document, artifacts: dict[str, Any]) -> bool:
+        importer = Source(document.source.path, f"import {document.setup['name']}\n")
+        setup = {**document.setup, "name": "_probe", "isModule": False, "importArts": artifacts}
+        with Driver(self) as driver:
+            try:
+                load_imports(driver, self, importer, setup, ranges=False)
+            except ImportFailure:
+                return False
+        return True
 
     def setup(self, path: Path, header: dict[str, Any]) -> Setup:
         modules = [entry["module"] for entry in header["imports"]]

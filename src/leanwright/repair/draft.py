@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from leanwright.lean.document import Document
@@ -47,6 +47,8 @@ class Draft:
     holes: tuple[Hole, ...]
     foreign: frozenset[int] = frozenset()
     """Where the errors start that are someone else's to repair."""
+    elaborated: dict[str, list[Command]] = field(default_factory=dict)
+    """Lean's answers so far, shared by all drafts of this declaration."""
 
     @property
     def text(self) -> str:
@@ -84,7 +86,10 @@ class Draft:
         source = self.source.edited(edits)
         stop = self.stop + len(source.text) - len(self.source.text)
         begin = self.document.source.offset(self.command.begin)
-        commands = self.document.elaborate(self.command, source.text[begin:stop], timeout)
+        text = source.text[begin:stop]
+        if text not in self.elaborated:
+            self.elaborated[text] = self.document.elaborate(self.command, text, timeout)
+        commands = self.elaborated[text]
         messages = tuple(message for command in commands for message in command.messages)
         starts = (source.offset(message.start) for message in messages if message.is_error)
         return replace(

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from difflib import SequenceMatcher
+from functools import partial
 from itertools import accumulate
 
 from rapidfuzz.distance import Postfix, Prefix
@@ -11,6 +12,7 @@ from leanwright.lean.syntax import Syntax
 from leanwright.repair.tree import THEN_ALL, Tree, kind_of
 from leanwright.search.placement import MAX_COLUMNS
 from leanwright.search.proof import indented
+from leanwright.search.words import CLOSERS, OPENERS
 from leanwright.source.text import Edit, Position, Source, landing_spans
 
 ATOMIC = ("ident", "paren", "anonymousCtor", "hole", "proj", "num", "tuple", "typeAscription")
@@ -100,14 +102,21 @@ def line_breaks(source: Source, edits: Sequence[Edit]) -> list[Edit]:
         depth = len(line) - len(line.lstrip(" ·")) + 2
         done = lead = 0
         while lead + len(line) - done > MAX_COLUMNS:
-            room = (max(done, depth) + 8, done + MAX_COLUMNS - lead + 1)
-            ends = (line.rfind(mark, *room) + len(mark) - 1 for mark in (", ", " by ", "=> ", " "))
-            cut = next((end for end in ends if end > room[0]), None)
-            if cut is None:
+            room = range(max(done, depth) + 8, done + MAX_COLUMNS - lead + 1)
+            spaces = [at for at in room if line[at] == " " and " --" not in line[: at + 3]]
+            if not spaces:
                 break
+            cut = max(spaces, key=partial(_fitness_to_break, line))
             breaks.append(Edit(start + cut, start + cut + 1, "\n" + " " * depth))
             done, lead = cut + 1, depth
     return breaks
+
+
+def _fitness_to_break(line: str, at: int) -> int:
+    """Late in the line, outside brackets, and after a comma or a connective."""
+    head = line[:at]
+    nesting = sum(map(head.count, OPENERS)) - sum(map(head.count, CLOSERS))
+    return at - 15 * nesting + 40 * head.endswith((",", " by", "=>", ":=", "∧", "∨", "→", "<;>"))
 
 
 def fitted(source: Source, edits: Sequence[Edit]) -> tuple[Edit, ...]:

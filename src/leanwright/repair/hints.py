@@ -21,7 +21,7 @@ def symbols(site: Site) -> list[str]:
     return list(dict.fromkeys(s for formula in (*formulas, *facts) for s in formula.symbols))
 
 
-def definitions(site: Site) -> list[str]:
+def definitions(site: Site, shipped: int = 12) -> list[str]:
     """That the goal or the step mentions. The project's come before the toolchain's."""
     if site.scope is None:
         return []
@@ -34,7 +34,8 @@ def definitions(site: Site) -> list[str]:
         for constant in site.scope.constants(dict.fromkeys(names))
         if constant.kind in ("definition", "projection") and constant.name not in PLUMBING
     ]
-    return [c.spelling for c in sorted(found, key=lambda c: ships(c.module))]
+    own = [constant for constant in found if not ships(constant.module)]
+    return [c.spelling for c in own + [c for c in found if c not in own][:shipped]]
 
 
 def facts(site: Site) -> list[str]:

@@ -111,13 +111,13 @@ def _accept(case: Case, draft: Draft, dispatch: Dispatch, handoff: Handoff) -> D
         return None
     try:
         edits = draft.edits_to(patched(draft.source, diff))
-        mended = draft.aimed_at(draft.problems[0]).edited(edits, CONFIRM_SECONDS)
+        mended = draft.edited(edits, CONFIRM_SECONDS)
     except (DiffMismatch, Stopped) as error:
         case.reason = f"its patch was not confirmed: {error}"
         return None
     size = limits.changed_lines(draft, mended)
     fault = limits.fault(draft, mended) or (size > most and f"it changes {size} lines")
-    if fault or mended.target:
+    if fault or len(mended.problems) >= len(draft.problems):
         case.reason = f"its patch was turned down: {fault or 'an error remains'}"
         return None
     case.methods.append(method)

@@ -20,7 +20,7 @@ class Site:
         self.draft, self.tree, self.problem, self.proof = draft, tree, problem, proof
         self.document, self.text = draft.document, draft.source.text
         self._timeout = timeout
-        self._holes: dict[Syntax, Hole | None] = {}
+        self._holes: dict[tuple[Syntax | Edit, ...], Hole | None] = {}
         self._hardest: State | None = None
         self.node = tree.covering(problem.start, problem.stop)
         if problem.start < proof.start - len(":="):
@@ -69,18 +69,19 @@ class Site:
                 found.append(self._tail(parent.children[0]))
         return found
 
-    def hole_at(self, node: Syntax) -> Hole | None:
+    def hole_at(self, node: Syntax, also: Sequence[Edit] = ()) -> Hole | None:
         """What `sorry` in the place of this step or term would have to prove."""
-        if node not in self._holes:
+        key: tuple[Syntax | Edit, ...] = (node, *also)
+        if key not in self._holes:
             opening = Edit(node.start, node.stop, "sorry")
-            edits = [opening, *self._cuts_after(node)]
+            edits = [*also, opening, *self._cuts_after(node)]
             at = landing_spans(edits)[opening]
             try:
                 holes = self.draft.edited(edits, self._timeout).holes_in(at.start, at.stop)
             except Stopped:
                 holes = []
-            self._holes[node] = holes[0] if holes else None
-        return self._holes[node]
+            self._holes[key] = holes[0] if holes else None
+        return self._holes[key]
 
     def _cuts_after(self, node: Syntax) -> list[Edit]:
         """What comes later cannot change the goal here, so Lean is spared it."""

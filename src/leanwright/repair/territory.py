@@ -16,6 +16,8 @@ class OffLimits(Exception):
 
 def territory(draft: Draft, problem: Problem, timeout: float) -> range:
     bodies = [body for body in draft.bodies if body.start <= problem.start]
+    if problem.says("elaboration function for .* has not been implemented"):
+        raise OffLimits("the code behind this syntax has an error of its own; mend that first")
     if not draft.bodies:
         raise OffLimits("the error is in a command that has no proof")
     if not bodies or (draft.tree and problem.start > bodies[-1].stop):

@@ -1,6 +1,6 @@
 """Every rule, with the order in which they are tried."""
 
-from leanwright.repair.rules import cases, lists, loops, names, openings, steps, terms
+from leanwright.repair.rules import cases, lists, loops, names, naming, openings, steps, terms
 from leanwright.repair.rules.rule import Rule
 
 RULES = (
@@ -17,6 +17,7 @@ RULES = (
     Rule(steps.rfl_as_tactic, 0.5),
     Rule(names.unnamed_hypothesis, 0.8, doubt=1),
     Rule(names.primed_name, 0.9),
+    Rule(naming.realign_names, 1.5, doubt=1.5),
     Rule(steps.other_side, 1),
     Rule(steps.closing_rfl, 1),
     Rule(terms.other_arguments, 1.1, doubt=1),
@@ -39,7 +40,7 @@ RULES = (
     Rule(steps.optional_step, 2.3, doubt=3),
     Rule(steps.lighter_step, 2.4),
     Rule(lists.earlier_list, 2.5, doubt=3),
-    Rule(steps.simplify_first, 2.6, doubt=4),
+    Rule(steps.simplify_first, 1.9, doubt=4),
     Rule(lists.add_lemma, 2.8, doubt=4),
     Rule(steps.needless_earlier_step, 3, doubt=4),
 )

@@ -80,8 +80,9 @@ def drop_lemmas(site: Site) -> Proposals:
 
 
 def add_definition(site: Site) -> Proposals:
-    for step, _ in _lists(site):
-        names = hints.definitions(site)
+    for step, found in _lists(site):
+        # `grind` is slow to fail, and has rules of its own for what the toolchain defines.
+        names = hints.definitions(site, shipped=2 if found.tactic == "grind" else 12)
         yield from (added(site, step, name) for name in names[:12])
         yield from (added(site, step, ", ".join(pair)) for pair in combinations(names[:4], 2))
 

@@ -11,18 +11,27 @@ from leanwright.repair.site import Site
 from leanwright.repair.tree import kind_of
 from leanwright.source.text import Edit
 
+HALVES = {"fst": "snd", "snd": "fst", "1": "2", "2": "1"}
 MAX_GUESSED = 3
 """Up to this many variables, every order is tried."""
 
 
-def new_loop_state(site: Site) -> Proposals:
+def _new_names(site: Site) -> tuple[Edit, ...]:
     edits = []
     for node in site.within_proof("ident"):
         if node.text.endswith("withEarlyReturn"):
             edits.append(Edit(node.stop, node.stop, "NewDo"))
         elif node.text.partition(".")[0] == "MProd":
             edits.append(Edit(node.start, node.start + 1, ""))
-    yield tuple(edits) or None
+    return tuple(edits)
+
+
+def new_loop_state(site: Site) -> Proposals:
+    if renames := _new_names(site):
+        states = [variables for variables in _states(site) if len(variables) > 1]
+        orders = [(state, next(_declared_orders(site, len(state)), None)) for state in states]
+        yield (*renames, *(e for state, order in orders if order for e in _reordered(state, order)))
+        yield renames
 
 
 def _parts(pattern: Syntax) -> list[Syntax]:
@@ -69,7 +78,21 @@ def _reordered(variables: list[Syntax], order: tuple[int, ...]) -> tuple[Edit, .
     )
 
 
+def _swapped_projections(site: Site) -> tuple[Edit, ...]:
+    """For a state of two variables that is bound whole."""
+    edits = []
+    for [state] in (variables for variables in _states(site) if len(variables) == 1):
+        owner = next((n for n in site.tree.ancestors(state) if "=>" in n.text), state)
+        field = re.compile(rf"(?<![\w.]){re.escape(state.text)}\.({'|'.join(HALVES)})\b")
+        uses = field.finditer(site.text, state.stop, owner.stop)
+        edits += [Edit(*use.span(1), HALVES[use[1]]) for use in uses]
+    return tuple(edits)
+
+
 def loop_state_order(site: Site) -> Proposals:
+    if _new_names(site):
+        return
+    yield _swapped_projections(site) or None
     states = [variables for variables in _states(site) if len(variables) > 1]
     for size in dict.fromkeys(map(len, states)):
         alike = [variables for variables in states if len(variables) == size]
