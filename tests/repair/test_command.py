@@ -105,3 +105,18 @@ def test_a_broken_initializer_hides_nothing_downstream(folder, run_repair):
     folder.write("Lib/A.lean", "def greet : IO Unit := IO.println gone\ninitialize greet\n")
     folder.write("Lib.lean", "import Lib.A\n" + BACKWARDS.format("b"))
     assert outcomes(run_repair()) == {"greet": "stuck", "b": "repaired"}
+
+
+def test_a_lemma_from_a_module_that_is_not_imported_gets_its_import(folder, run_repair):
+    folder.write(
+        "lakefile.toml", 'name = "case"\n[[require]]\nname = "dep"\npath = ".lake/packages/dep"\n'
+    )
+    folder.write(".lake/packages/dep/lakefile.toml", 'name = "dep"\n[[lean_lib]]\nname = "Dep"\n')
+    folder.write(".lake/packages/dep/Dep/Basic.lean", "opaque P : Prop\naxiom hidden : 1 = 1 → P\n")
+    extra = "import Dep.Basic\ntheorem p_holds : P := hidden rfl\n"
+    folder.write(".lake/packages/dep/Dep/Extra.lean", extra)
+    assert folder.run("lake", "build", "Dep.Extra").returncode == 0
+    proofs = "theorem a : P := p_holds\ntheorem b : P ∧ P := ⟨p_holds, p_holds⟩\n"
+    folder.write("A.lean", "import Dep.Basic\n" + proofs)
+    assert outcomes(run_repair("A.lean", hole_time=0)) == {"a": "repaired", "b": "cleared"}
+    assert folder.read("A.lean") == "import Dep.Basic\nimport Dep.Extra\n" + proofs

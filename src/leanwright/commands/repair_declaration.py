@@ -6,12 +6,14 @@ from leanwright.commands.repair_result import DeclarationResult
 from leanwright.gate.patches import Patch, Ruling
 from leanwright.lean.driver_process import RequestFailed, Stopped
 from leanwright.repair.draft import Draft
+from leanwright.repair.missing_import import missing_import
 from leanwright.repair.parent import CONFIRM_SECONDS, Case, mend
 from leanwright.repair.upgrade.backward import with_backward_option
 from leanwright.repair.upgrade.deprecations import without_deprecations
 from leanwright.repair.upgrade.duplicates import resolve_duplicate, taken_name
 from leanwright.repair.upgrade.namespaces import moved_namespace
 from leanwright.repair.worker import Aids
+from leanwright.source.text import Edit
 
 
 @dataclass(eq=False)
@@ -27,8 +29,18 @@ class Entry:
     """Its errors when it was last tried."""
     is_removal: bool = False
     was_refused: bool = False
+    changes_scope: bool = False
+    """Its patch brings a name, an attribute or an import, which later proofs should see."""
     inside: int = 0
     """An offset past any `... in` prefix, by which the gate knows it."""
+
+    @property
+    def is_failing(self) -> bool:
+        return bool(self.result.error) and self.result.outcome == "stuck"
+
+    def mark(self, draft: Draft) -> Edit:
+        """Rewrites one character as itself, which makes the declaration a target of the gate."""
+        return Edit(self.inside, self.inside + 1, draft.source.text[self.inside])
 
     def abide_by(self, ruling: Ruling) -> None:
         result = self.result
@@ -39,7 +51,7 @@ class Entry:
 def propose(entry: Entry, draft: Draft, aids: Aids, upgrade: bool) -> Patch | None:
     """Fills in the entry's methods, or the reason that there is no patch."""
     result, clock = entry.result, draft.document.clock()
-    entry.case.methods, result.debt = [], None
+    entry.case.methods, result.debt, entry.changes_scope = [], None, False
     try:
         return _patch(entry, draft, aids, upgrade)
     except (Stopped, RequestFailed) as error:
@@ -61,21 +73,32 @@ def _patch(entry: Entry, original: Draft, aids: Aids, upgrade: bool) -> Patch | 
             result.reason, result.blocker_kind = verdict.reason, "safety-guard"
             return None
         case.methods.append(verdict.reason)
-        entry.is_removal = verdict.is_removal
+        entry.is_removal, entry.changes_scope = verdict.is_removal, bool(verdict.edits[0].text)
         if verdict.is_removal:
             return Patch(verdict.edits, needs_target=False)
         draft = draft.edited(verdict.edits, CONFIRM_SECONDS)
     if upgrade and (moved := moved_namespace(draft)):
         draft = draft.edited(moved[0], CONFIRM_SECONDS)
+        entry.changes_scope = True
         case.methods.append(f"{moved[1]}; statement not compared")
     mended = _mended(entry, draft, aids, upgrade) if draft.problems else draft
     if mended is None:
-        return None
+        return _import(entry, original) if upgrade or result.in_proof else None
     if upgrade and (renamed := without_deprecations(mended)):
         mended = renamed
         case.methods.append("renamed deprecated names")
     edits = original.edits_to(mended.source)
-    return Patch(edits, needs_target=bool(original.problems and not result.debt)) if edits else None
+    if result.debt and all(edit.stop < entry.inside for edit in edits):
+        edits += (entry.mark(original),)
+    return Patch(edits, needs_target=bool(original.problems)) if edits else None
+
+
+def _import(entry: Entry, draft: Draft) -> Patch | None:
+    found = missing_import(draft)
+    if found is None:
+        return None
+    entry.case.methods, entry.changes_scope = [found[1]], True
+    return Patch((found[0], entry.mark(draft)), needs_target=bool(draft.bodies))
 
 
 def _mended(entry: Entry, draft: Draft, aids: Aids, upgrade: bool) -> Draft | None:

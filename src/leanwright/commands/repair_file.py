@@ -2,29 +2,27 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import closing
 from dataclasses import replace
 
 from leanwright.commands.file_work import FileWork
 from leanwright.commands.repair_declaration import Entry, propose
+from leanwright.commands.repair_imports import open_for_repair
 from leanwright.commands.repair_result import DeclarationResult, RepairOptions
 from leanwright.commands.scope import Scope
 from leanwright.gate.patches import Patch, Ruling, rule_again
 from leanwright.lean.document import Document
-from leanwright.lean.project import ImportFailure
 from leanwright.lean.scratch_build import ScratchBuild
 from leanwright.repair.draft import Draft, drafts_of
 from leanwright.repair.parent import Case
 from leanwright.repair.upgrade.deprecations import deprecations
 from leanwright.repair.upgrade.duplicates import taken_name
-from leanwright.repair.upgrade.imports import moved_imports
 from leanwright.repair.worker import Aids
 from leanwright.search.words import IDENTIFIER, last_component
 from leanwright.source.diff import unified_diff
 from leanwright.source.text import Edit, offset_after
-from leanwright.source.writer import require_writable, write
+from leanwright.source.writer import require_writable
 
-MAX_ROUNDS = 5
+MAX_ROUNDS = 12
 KNOCK_ON_SHARE = 0.1
 """Of its time, for a proof about a definition that itself fails."""
 
@@ -42,32 +40,32 @@ class FileRepair:
     @property
     def results(self) -> list[DeclarationResult]:
         entries = sorted(self._entries, key=lambda entry: entry.offset)
-        shown = [e.result for e in entries if e.result.error or e.result.outcome != "stuck"]
+        shown = [e.result for e in entries if e.is_failing or e.result.outcome != "stuck"]
         return [*self._imports, *shown]
 
     def run(self, is_imported: bool) -> None:
         """If other files import this one, they get what it is by the end."""
         work = self._work
-        with closing(self._open()) as document:
-            self._opened, work.known_setup = work.source, (document.header, document.setup)
+        document, self._imports = open_for_repair(work, self._build, self._options)
+        try:
+            self._opened = work.source
             if self._scope.line is not None and work.extent is None:
                 spans = [(c.start, c.stop) for c in self._scope.commands(document)]
                 offsets = [work.source.offset(at) for span in spans for at in span]
                 work.extent = min(offsets, default=0), max(offsets, default=0)
-            self._rounds(document)
+            for _ in range(MAX_ROUNDS):
+                document = self._refreshed(document)
+                work.known_setup = document.header, document.setup
+                proposals = dict(self._proposals(document))
+                if not (proposals and self._write(proposals) and self._has_news()):
+                    break
             self._discharge()
             if is_imported:
-                self._refresh(document)
+                document = self._refreshed(document)
                 self._build.add(document)
-
-    def _rounds(self, document: Document) -> None:
-        for _ in range(MAX_ROUNDS):
-            self._refresh(document)
-            proposals = dict(self._proposals(document))
-            if not proposals or not self._write(proposals):
-                return
-            if not self._has_news():
-                return
+        finally:
+            work.known_setup = None
+            document.close()
 
     def _has_news(self) -> bool:
         """Whether the gate saw other errors than those that are already known to be stuck."""
@@ -90,46 +88,15 @@ class FileRepair:
                 if not ruling.reasons:
                     entry.abide_by(ruling)
 
-    def _refresh(self, document: Document) -> None:
-        if document.source != self._work.source:
-            document.update(self._work.source, skip_proofs=False)
-
-    def _open(self) -> Document:
-        work = self._work
-        try:
-            return Document(self._build, work.source, skip_proofs=False)
-        except ImportFailure as failure:
-            moves = dict(moved_imports(self._build, work.source))
-            if not moves:
-                raise
-            if not self._options.upgrade:
-                raise ImportFailure(
-                    f"{failure}\nIt may have moved; run with --upgrade"
-                ) from failure
-        # The original does not elaborate at all, so the gate has nothing to compare it with.
-        moved = work.source.edited(moves)
-        document = Document(self._build, moved, skip_proofs=False)
-        try:
-            if not self._options.proving.dry_run:
-                write(work.source, moved)
-        except BaseException:
-            document.close()
-            raise
-        self._imports = [
-            DeclarationResult(
-                file=work.name,
-                line=work.source.position(edit.start).line,
-                declaration="import",
-                outcome="repaired",
-                error="the module does not exist",
-                methods=[said],
-                diff=unified_diff(work.source, work.source.edited([edit]), work.name),
-            )
-            for edit, said in moves.items()
-        ]
-        work.notes.append(f"{work.name}: its imports moved, so its statements were not compared")
-        work.source, work.survey = moved, None
-        return document
+    def _refreshed(self, document: Document) -> Document:
+        source = self._work.source
+        if document.source == source:
+            return document
+        if document.accepts(source):
+            document.update(source, skip_proofs=False)
+            return document
+        document.close()
+        return Document(self._build, source, skip_proofs=False)
 
     def _proposals(self, document: Document) -> Iterator[tuple[Patch, Entry]]:
         work, upgrade = self._work, self._options.upgrade
@@ -140,14 +107,10 @@ class FileRepair:
             entry = known.get(draft.start)
             if work.extent and not work.extent[0] <= draft.start <= work.extent[1]:
                 continue
-            if (
-                entry
-                and entry.result.error
-                and entry.result.outcome == "stuck"
-                and not draft.problems
-            ):
-                entry.result.outcome, entry.result.reason = "repaired", None
-                entry.result.methods, entry.result.blocker_kind = ["its cause was repaired"], None
+            if entry and entry.is_failing and not draft.problems:
+                result = entry.result
+                result.outcome, result.reason, result.blocker_kind = "cleared", None, None
+                result.methods = ["its error went with another's repair"]
             if not (draft.problems or (upgrade and deprecations(draft))):
                 continue
             entry = entry or self._entry(draft)
@@ -160,8 +123,7 @@ class FileRepair:
                 entry.is_done, entry.said = True, errors
                 if patch := self._propose(entry, draft, cause):
                     self._aids.settled.add(draft.name)
-                    # Later proofs wait for the next round, to see the new name or attribute.
-                    is_scope_changing |= bool(taken_name(draft) and patch.edits[0].text)
+                    is_scope_changing |= entry.changes_scope
                     yield patch, entry
                     continue
             if draft.problems and not any(map(draft.is_theorem, draft.bodies)):
@@ -209,7 +171,10 @@ class FileRepair:
             entry.result.diff += unified_diff(before, before.edited(patch.edits), work.name)
             self._record(entry, ruling)
         for entry in self._entries:
-            entry.offset = offset_after(edits, entry.offset - 1) + 1 if entry.offset else 0
+            # An option that it gained stands at its start, and is now part of it.
+            own = entry.offset if entry.result.debt else None
+            above = [edit for edit in edits if edit.stop <= entry.offset and edit.start != own]
+            entry.offset += sum(len(edit.text) - (edit.stop - edit.start) for edit in above)
             entry.inside = offset_after(edits, entry.inside)
             entry.result.line = work.source.position(entry.offset).line
         return bool(edits) or not all(entry.is_done for entry in self._entries)

@@ -24,8 +24,8 @@ class DeclarationResult(BaseModel):
     line: int
     """In the file as the run leaves it."""
     declaration: str
-    outcome: Literal["repaired", "conditional", "removed", "updated", "stuck"] = "stuck"
-    """`updated` had no error, only deprecated names."""
+    outcome: Literal["repaired", "conditional", "removed", "cleared", "updated", "stuck"] = "stuck"
+    """`cleared` needed no patch of its own; `updated` had deprecated names and no error."""
     error: str | None = None
     """The first that it had."""
     in_proof: bool = False

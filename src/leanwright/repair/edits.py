@@ -38,7 +38,7 @@ def after(tree: Tree, step: Syntax, tactics: str) -> Edit:
 
 def _separator(tree: Tree, step: Syntax, tactics: str) -> str:
     block = tree.parent(step)
-    lead = step.source[step.start - step.column : step.start]
+    lead = block.source[block.start - block.column : block.start]
     if lead.strip(" ·") and "\n" not in block.text + tactics and " by " not in step.text:
         return "; "
     return "\n" + " " * block.column
@@ -62,7 +62,9 @@ def deleted(tree: Tree, first: Syntax, last: Syntax | None = None) -> Edit | Non
     if end + 1 < len(steps) and (at == 0 or "\n" not in text[last.stop : steps[end + 1].start]):
         gap = text[last.stop : steps[end + 1].start]
         return Edit(first.start, last.stop + len(gap) - len(gap.lstrip("; \n")), "")
-    return without(text, len(text[: first.start].rstrip("; ")), last.stop)
+    if not text[steps[at - 1].stop : first.start].strip("; \n"):
+        return Edit(steps[at - 1].stop, last.stop, "")
+    return without(text, first.start, last.stop)
 
 
 def without(text: str, start: int, stop: int) -> Edit:

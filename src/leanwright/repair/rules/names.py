@@ -28,15 +28,18 @@ class Missing:
     """Only its last component is written, after a term."""
 
 
+def without_projections(name: str) -> str:
+    """Lean shows `foo.mp` whole when `foo` is what is missing. `Foo.symm` is a name of its own."""
+    owner, _, last = name.rpartition(".")
+    is_projection = last in PROJECTIONS and last_component(owner)[:1].islower()
+    return without_projections(owner) if is_projection else name
+
+
 def missing_name(site: Site) -> Missing | None:
     found = site.problem.says(UNKNOWN) or site.problem.says(NO_FIELD)
     if not found:
         return None
-    name = found[1].replace("✝", "")
-    while "." in name and last_component(name) in PROJECTIONS and name[-1] != ".":
-        if not name.rpartition(".")[0].rpartition(".")[2][:1].islower():
-            break
-        name = name.rpartition(".")[0]
+    name = without_projections(found[1].replace("✝", ""))
     last = last_component(name)
     start = site.text.rfind(last, site.problem.start, max(site.problem.stop, site.node.stop))
     if start < 0:

@@ -13,12 +13,16 @@ OPTIONS = (
     "backward.whnf.reducibleClassField false",
     "backward.grind.inferPattern true",
 )
-"""None of these changes what a statement or a definition elaborates to, and the gate checks it."""
+"""Likeliest first. The gate refuses one that changes what the statement elaborates to."""
+ALWAYS_TRIED, FURTHER_SECONDS = 2, 2.0
 
 
 def with_backward_option(draft: Draft, timeout: float) -> tuple[Draft, str] | None:
     indent = " " * draft.source.position(draft.start).column
-    for option in OPTIONS:
+    clock = draft.document.clock()
+    for tried, option in enumerate(OPTIONS):
+        if tried >= ALWAYS_TRIED and clock() > FURTHER_SECONDS:
+            break
         line = Edit(draft.start, draft.start, f"set_option {option} in\n{indent}")
         try:
             result = draft.edited([line], timeout)

@@ -7,12 +7,14 @@ from leanwright.lean.holes import Hole
 from leanwright.lean.syntax import Syntax
 from leanwright.repair.draft import Draft, Problem
 from leanwright.repair.tree import kind_of
+from leanwright.search.prover import Prover
 from leanwright.search.words import last_component
-from leanwright.source.text import Edit
+from leanwright.source.text import Edit, offset_after
 
 TAKEN = r"[`']([^`\s]+?)[`'] has already been declared"
 SUFFIX = "_local_copy"
-CHECK_SECONDS = 20.0
+CHECK_SECONDS, PROOF_SECONDS = 5.0, 2.0
+UNFOLD_AND_COMPARE = "first | rfl | set_option smartUnfolding false in with_unfolding_all rfl"
 KEPT_ATTRIBUTES = ("simp", "grind", "ext", "spec", "refl", "symm", "trans", "norm_cast")
 
 
@@ -48,12 +50,14 @@ def resolve_duplicate(draft: Draft, problem: Problem, name: str, keeps_attribute
     ]
     if body and is_theorem:
         edits.append(Edit(body.start, body.stop, ":= sorry"))
-    hole = _hole_after(draft, edits)
+    ours, theirs = f"@_root_.{name}{SUFFIX}", f"@_root_.{name}"
+    hole = _hole_after(draft, edits, "True")
     if hole is None:
         return Verdict((), f"the library now has {name}, and the local one does not elaborate")
-    ours, theirs = f"@_root_.{name}{SUFFIX}", f"@_root_.{name}"
-    if _runs(draft, hole, f"have := (rfl : {ours} = {theirs})") or (
-        is_theorem and _follows(draft, hole, ours, theirs)
+    if (
+        _runs(draft, hole, f"have : {ours} = {theirs} := by {UNFOLD_AND_COMPARE}")
+        or (is_theorem and _follows(draft, hole, ours, theirs))
+        or (not is_theorem and _is_provable(draft, edits, f"{ours} = {theirs}"))
     ):
         kept = _missing_attributes(draft, name, hole, written) if keeps_attributes else []
         line = Edit(draft.start, draft.stop, f"attribute [{', '.join(kept)}] {written.text}")
@@ -61,7 +65,7 @@ def resolve_duplicate(draft: Draft, problem: Problem, name: str, keeps_attribute
     if is_theorem:
         fresh = Edit(written.stop, written.stop, "'")
         return Verdict((fresh,), f"renamed: the library's {name} states something else")
-    return Verdict((), f"the library now has its own {name}, not equal to this one by definition")
+    return Verdict((), f"the library now has its own {name}, not shown equal to this one")
 
 
 def _is_declared_above(draft: Draft, name: str) -> bool:
@@ -69,19 +73,20 @@ def _is_declared_above(draft: Draft, name: str) -> bool:
     return any(row[0] == name for row in rows)
 
 
-def _hole_after(draft: Draft, edits: list[Edit]) -> Hole | None:
+def _hole_after(draft: Draft, edits: list[Edit], claim: str) -> Hole | None:
     """A place to compare the two, once the local one has another name."""
-    probe = "\nexample : True := sorry"
-    last = max(edits)
-    if last.stop == draft.stop:
-        edits = [*sorted(edits)[:-1], Edit(last.start, last.stop, last.text + probe)]
-    else:
-        edits = [*edits, Edit(draft.stop, draft.stop, probe)]
-    result = draft.edited(edits, CHECK_SECONDS)
+    probe = f"\nexample : {claim} := sorry"
+    result = draft.edited([*edits, Edit(draft.stop, draft.stop, probe)], CHECK_SECONDS)
+    statement_end = offset_after(edits, draft.bodies[0].start if draft.bodies else draft.stop)
+    statement_end = min(statement_end, result.stop - len(probe))
     holes = result.holes_in(result.stop - len("sorry"), result.stop)
-    statement_end = draft.bodies[0].start if draft.bodies else draft.stop
-    is_sound = all(problem.start > statement_end for problem in result.problems)
+    is_sound = all(statement_end < p.start < result.stop - len(probe) for p in result.problems)
     return holes[0] if holes and is_sound else None
+
+
+def _is_provable(draft: Draft, edits: list[Edit], claim: str) -> bool:
+    hole = _hole_after(draft, edits, claim)
+    return bool(hole and Prover().prove(draft.document, hole, PROOF_SECONDS))
 
 
 def _runs(draft: Draft, hole: Hole, tactics: str) -> bool:
