@@ -16,7 +16,7 @@ def command(parsed: ParseResult) -> None:
     from leanwright.cli.progress import shown_progress
     from leanwright.cli.summary_text import summary_lines
     from leanwright.commands.autoprove import autoprove
-    from leanwright.commands.options import ProvingOptions
+    from leanwright.commands.options import DeepOptions, ProvingOptions
     from leanwright.state.counters import Limits
 
     for flag, values in UNAVAILABLE.items():
@@ -29,7 +29,15 @@ def command(parsed: ParseResult) -> None:
         dry_run=parsed.value("--dry-run"),
         allow_native=parsed.value("--allow-native"),
         repair_only=parsed.value("--repair-only"),
+        deep=DeepOptions(
+            when=parsed.value("--deep"),
+            seconds=duration_seconds(parsed.value("--deep-time-budget")),
+            max_lines=parsed.value("--deep-max-lines"),
+            always_rolls_back=parsed.value("--deep-rollback") == "always",
+        ),
         limits=Limits(
+            max_deep_per_cycle=parsed.value("--max-deep-per-cycle"),
+            max_consecutive_deep_cycles=parsed.value("--max-consecutive-deep-cycles"),
             max_cycles=parsed.value("--max-cycles"),
             max_stuck_cycles=parsed.value("--max-stuck-cycles"),
             runtime_seconds=duration_seconds(parsed.value("--max-total-runtime")),

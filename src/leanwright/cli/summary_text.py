@@ -26,6 +26,8 @@ def summary_lines(summary: Summary, dry_run: bool) -> Iterator[str]:
     yield f"Stopped: {summary.stop_reason}"
     yield f"Sorries: {summary.sorries_before} before, {summary.sorries_after} after"
     yield f"Cycles: {summary.cycles} ({summary.stuck_cycles} stuck) in {summary.seconds:.1f} s"
+    if summary.deep_runs:
+        yield f"Deep runs: {summary.deep_runs}"
     yield f"Files touched: {', '.join(summary.files_touched) or 'none'}"
     yield from (f"Commit: {commit}" for commit in summary.commits)
     yield from (f"Note: {note}" for note in summary.notes)
@@ -38,6 +40,8 @@ def _hole_lines(hole: HoleResult) -> Iterator[str]:
     yield f"{outcome} {hole.file}:{hole.line} {hole.declaration}"
     if hole.proof or hole.goal:
         yield indent(hole.proof or hole.goal)
+    if hole.lemmas:
+        yield f"  with the new lemmas {', '.join(hole.lemmas)}"
     if hole.rests_on:
         yield f"  rests on the unfinished {', '.join(hole.rests_on)}"
     if hole.native:

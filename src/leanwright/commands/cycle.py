@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 
 from leanwright.commands.checkpoint import Committer
+from leanwright.commands.deep import DeepRun
 from leanwright.commands.each_file import each_file
 from leanwright.commands.file_work import FileWork
 from leanwright.commands.fill import Filling, Lanes, Round
@@ -69,7 +70,12 @@ class Run:
 
     def _cycles(self) -> StopReason:
         while planned := self._plan():
-            filled = self._work(planned)
+            is_last = self._counters.cycles + 1 >= self._options.limits.max_cycles
+            self._progress.cycle_began(self._counters.cycles + 1, len(planned))
+            # A run of one cycle still gives deep mode its turn before search has all the time.
+            is_only = is_last and not self._counters.cycles
+            filled = self._work(planned, is_last and not is_only) + self._deep()
+            filled += self._work(self._plan(), is_last) if is_only else 0
             self._checkpoint()
             self._counters.end_cycle(stuck=self._review(filled))
             self._replan()
@@ -96,15 +102,13 @@ class Run:
             for task in work.open_tasks
         )
 
-    def _work(self, files: list[Path]) -> int:
-        counters, options = self._counters, self._options
-        is_last = counters.cycles + 1 >= options.limits.max_cycles
+    def _work(self, files: list[Path], is_last: bool) -> int:
+        options = self._options
         lanes = Lanes(self._workspace.jobs)
         seconds = options.hole_time if is_last else self._slice
         round = Round(
             self._workspace, self._scope, options, self._progress, lanes, seconds, is_last
         )
-        self._progress.cycle_began(counters.cycles + 1, len(files))
 
         def work_on(path: Path) -> int:
             work = self._works[path]
@@ -118,6 +122,25 @@ class Run:
         filled, failures = each_file(self._workspace, files, work_on, self._imports)
         self._failures += failures
         return sum(filled.values())
+
+    def _deep(self) -> int:
+        options, counters, filled = self._options, self._counters, 0
+        while options.deep.when != "never" and counters.may_go_deep(options.limits):
+            run = DeepRun(self._workspace, options, self._progress)
+            failed = {failure.file for failure in self._failures}
+            files = [p for p, w in self._works.items() if w.name not in failed and run.waiting(w)]
+            counts, failures = each_file(
+                self._workspace,
+                files,
+                lambda path: run.work_on(self._works[path]),  # noqa: B023 - used up in this pass
+                self._imports,
+            )
+            self._failures += failures
+            if not run.attempts:
+                break
+            counters.count_deep_run()
+            filled += sum(counts.values())
+        return filled
 
     def _repair(self) -> bool:
         """Whether any file needed it."""

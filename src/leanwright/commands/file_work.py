@@ -31,6 +31,8 @@ class Task:
     prover: Prover
     is_fillable: bool
     ruled_at: float = 0
+    is_tested: bool = False
+    may_go_deep: bool = True
 
     def abide_by(self, ruling: Ruling) -> None:
         result, self.ruled_at = self.result, time.monotonic()

@@ -7,6 +7,7 @@ from concurrent.futures import Future
 from contextlib import contextmanager
 from dataclasses import dataclass
 
+from leanwright.commands.falsity import shown_false
 from leanwright.commands.file_work import FileWork, Task
 from leanwright.commands.options import ProvingOptions
 from leanwright.commands.scope import Scope
@@ -112,6 +113,8 @@ class Filling:
         self._round.progress.working_on(result)
         seconds = min(self._round.seconds, task.seconds_left(self._round.options.hole_time))
         try:
+            if shown_false(document, hole, task, self._round.options.hole_time):
+                return
             found = prover.prove(document, hole, seconds, self._settled)
             found = found or (prover.fallback if self._is_last_chance(task) else None)
             edit = found and place(document, hole, found.tactics)

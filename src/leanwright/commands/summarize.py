@@ -25,6 +25,7 @@ def summarize(
         sorries_after=sum(not hole.is_filled for hole in holes),
         cycles=counters.cycles,
         stuck_cycles=counters.stuck_cycles_total,
+        deep_runs=counters.deep_total,
         seconds=round(counters.elapsed, 2),
         holes=holes,
         failures=failures,
@@ -73,6 +74,8 @@ def _next_step(summary: Summary) -> str:
         place = f"{hole.file}:{hole.line}"
         if hole.outcome == "open":
             return f"raise --hole-time, or split the goal at {place} with a `have`, and run again"
+        if hole.outcome == "false":
+            return f"correct the statement at {place}; `leanwright disprove` records why it fails"
         if hole.outcome == "data":
             return f"write the definition at {place}"
     unfinished = [name for hole in summary.holes for name in hole.rests_on]

@@ -8,7 +8,7 @@ from leanwright.commands.each_file import FileFailure, exit_code
 from leanwright.commands.repair_result import DeclarationResult
 from leanwright.state.counters import StopReason
 
-Outcome = Literal["proved", "conditional", "open", "data"]
+Outcome = Literal["proved", "conditional", "open", "data", "false"]
 
 
 class HoleResult(BaseModel):
@@ -25,6 +25,10 @@ class HoleResult(BaseModel):
     native: bool = False
     axioms: list[str] = []
     """Those beyond the standard three, all of which the original file or its imports had."""
+    lemmas: list[str] = []
+    """Those that deep mode wrote for it."""
+    witness: dict[str, str] | None = None
+    """For a false goal: values at which Lean's kernel has checked that it fails."""
     note: str | None = None
     tried: dict[str, int] = {}
     seconds: float = 0
@@ -40,6 +44,7 @@ class Summary(BaseModel):
     sorries_after: int = 0
     cycles: int = 0
     stuck_cycles: int = 0
+    deep_runs: int = 0
     seconds: float = 0
     holes: list[HoleResult] = []
     repairs: list[DeclarationResult] = []

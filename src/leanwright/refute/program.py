@@ -73,6 +73,10 @@ class Program:
         if self._globals["steps"] < 0:
             raise TooCostly
 
+    @staticmethod
+    def is_primitive(name: Name) -> bool:
+        return dotted(name) in OPERATIONS
+
     def constant(self, name: Name) -> Reply:
         if name not in self.fetched:
             try:

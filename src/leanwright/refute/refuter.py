@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from itertools import chain, islice
 
 from leanwright.lean.document import Document
-from leanwright.lean.goal import Scope, describe
+from leanwright.lean.goal import Constant, Scope, describe
 from leanwright.lean.holes import State
 from leanwright.refute.claim import Claim, Witness
 from leanwright.refute.primitives import Unevaluable
@@ -19,6 +19,10 @@ LEAST_TACTIC_SECONDS = 0.5
 """A witness found as time runs out still gets its check."""
 NESTED_INSTANCES = 3_000
 MOST_NESTING = 4
+
+
+def is_own_definition(constant: Constant) -> bool:
+    return constant.kind == "definition" and constant.module.partition(".")[0] not in LIBRARIES
 
 
 @dataclass(frozen=True)
@@ -86,7 +90,7 @@ class Refuter:
         own = [
             constant.spelling
             for constant in self._scope.constants(dict.fromkeys(names))
-            if constant.kind == "definition" and constant.module.partition(".")[0] not in LIBRARIES
+            if is_own_definition(constant)
         ]
         listed = f" [{', '.join(own)}]" if own else ""
         yield from (f"{tactic}{listed}" for tactic in ("simp +decide", "norm_num", "grind"))

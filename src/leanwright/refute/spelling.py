@@ -7,12 +7,16 @@ from leanwright.refute.datatypes import Type
 from leanwright.refute.primitives import Value, items_of, number_in
 from leanwright.refute.values import Values
 
-ATOM = re.compile(r"[\w.#«»]+|'.*'|\".*\"|#?\[.*\]|\(.*\)|⟨.*⟩|\{.*\}")
+ATOM = re.compile(r"[\w.#'«»?]+|'.'|\"[^\"]*\"")
+GROUP = re.compile(r"\([^()]*\)|\[[^\[\]]*\]|⟨[^⟨⟩]*⟩")
 WORDS = ("UInt8", "UInt16", "UInt32", "UInt64")
 
 
 def bracketed(text: str) -> str:
-    return text if ATOM.fullmatch(text) else f"({text})"
+    outline, groups = text, 1
+    while groups:
+        outline, groups = GROUP.subn("_", outline)
+    return text if ATOM.fullmatch(outline) else f"({text})"
 
 
 def spell(values: Values, type: Type, value: Value, depth: int = 0) -> str:

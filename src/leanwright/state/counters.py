@@ -15,6 +15,8 @@ class Limits:
     max_stuck_cycles: int = 3
     runtime_seconds: float = 7200
     """0 means none."""
+    max_deep_per_cycle: int = 1
+    max_consecutive_deep_cycles: int = 2
 
 
 @dataclass
@@ -22,6 +24,9 @@ class Counters:
     cycles: int = 0
     consecutive_stuck_cycles: int = 0
     stuck_cycles_total: int = 0
+    deep_this_cycle: int = 0
+    consecutive_deep_cycles: int = 0
+    deep_total: int = 0
     started: float = field(default_factory=time.time)
 
     @property
@@ -32,6 +37,19 @@ class Counters:
         self.cycles += 1
         self.stuck_cycles_total += stuck
         self.consecutive_stuck_cycles = self.consecutive_stuck_cycles + 1 if stuck else 0
+        went_deep, self.deep_this_cycle = self.deep_this_cycle > 0, 0
+        self.consecutive_deep_cycles = self.consecutive_deep_cycles + 1 if went_deep else 0
+
+    def count_deep_run(self) -> None:
+        self.deep_this_cycle += 1
+        self.deep_total += 1
+
+    def may_go_deep(self, limits: Limits) -> bool:
+        return (
+            self.deep_this_cycle < limits.max_deep_per_cycle
+            and self.consecutive_deep_cycles < limits.max_consecutive_deep_cycles
+            and not self.is_out_of_time(limits)
+        )
 
     def is_out_of_time(self, limits: Limits) -> bool:
         return 0 < limits.runtime_seconds <= self.elapsed

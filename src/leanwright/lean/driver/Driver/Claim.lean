@@ -28,7 +28,7 @@ def closedStatement (goal : MVarId) : MetaM Expr := do
 def closedTerm (text : String) : TermElabM Expr := withLCtx {} {} <| Term.withoutErrToSorry do
   let stx ← ofExcept (parseWith (Parser.categoryParserFnImpl `term) (← currentScope) text)
   withTheReader Core.Context ({ · with fileMap := text.toFileMap, ref := stx }) do
-    let term ← instantiateMVars (← Term.withSynthesize (Term.elabType stx))
+    let term ← Term.levelMVarToParam (← instantiateMVars (← Term.withSynthesize (Term.elabType stx)))
     if term.hasMVar then throwError "`{text}` has unknown parts"
     return term
 

@@ -118,6 +118,8 @@ partial def applied (e : Expr) (function : Json) (given : Array Expr) : MetaM Js
 
 partial def application (e : Expr) : MetaM Json := do
   let given := e.getAppArgs
+  if e.getAppFn.isMData || e.getAppFn.isLambda then
+    return ← code (e.getAppFn.consumeMData.beta given)
   let .const name levels := e.getAppFn
     | if e.getAppFn.isMVar then throwError "an unknown term"
       applied e (← if e.getAppFn.isFVar then pure (node "variable" #[variableId e.getAppFn])

@@ -39,11 +39,12 @@ def anonymous (e : Expr) : CoreM Expr :=
     | other => return .done other)
 
 def sort (type : Expr) : ViewM Json := do
-  let type ← anonymous type.cleanupAnnotations.headBeta
+  let type ← anonymous (← instantiateMVars type).cleanupAnnotations.headBeta
   register type do
     return Json.mkObj [("text", toJson (← oneLine type)), ("code", ← code ((← read).concrete type))]
 
 def symbol (function : Expr) (arity : Nat) : ViewM Json := do
+  let function ← instantiateMVars function
   register (← anonymous function) <| lambdaBoundedTelescope function arity fun places body => do
     let mut context ← getLCtx
     for place in places, index in [:arity] do

@@ -1,0 +1,1 @@
+"""Recursive proving: plans, sub-provers and their shared memory."""

@@ -1,0 +1,1 @@
+"""Plans with no model, for Lean goals about recursive definitions."""

@@ -1,0 +1,163 @@
+"""Proves a case of an induction: simplify, split, close; where stuck, ask for a lemma."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field, replace
+
+from leanwright.refute.spelling import bracketed
+from leanwright.rounds.induction import schemes
+from leanwright.rounds.induction.bench import Bench, Lemma, Spot
+from leanwright.rounds.induction.conjecture import Conjecture, numbered
+from leanwright.rounds.induction.signature import View
+from leanwright.rounds.induction.terms import Term, head_of, written
+from leanwright.search.proof import Proof
+
+GRIND_SECONDS = 0.25
+
+
+@dataclass(frozen=True)
+class Allowance:
+    """What may still be done on the way from a case to any one of its leaves."""
+
+    steps: int = 20
+    unblockings: int = 3
+    lemmas: int = 6
+    split: frozenset[Term] = frozenset()
+
+
+Helper = Callable[[View], Iterable[tuple[Conjecture, Lemma]]]
+"""Proves lemmas that bear on a stuck goal, one at a time, as they are asked for."""
+
+
+@dataclass
+class Waterfall:
+    bench: Bench
+    helper: Helper | None = None
+    stuck: list[Spot] = field(default_factory=list)
+
+    def after(self, spot: Spot, tactic: str, allowance: Allowance | None = None) -> Proof | None:
+        """A proof that starts with this tactic."""
+        allowance = allowance or Allowance()
+        spot = self.bench.current(spot)
+        goals = self.bench.step(spot, tactic)
+        if goals is None or not allowance.steps:
+            return None
+        children = []
+        for goal in goals:
+            if not (child := self.prove(goal, replace(allowance, steps=allowance.steps - 1))):
+                return None
+            children.append(child)
+        return Proof(tactic, tuple(children))
+
+    def prove(self, spot: Spot, allowance: Allowance | None = None) -> Proof | None:
+        bench, allowance = self.bench, allowance or Allowance()
+        spot = bench.current(spot)
+        if (goals := bench.step(spot, tactic := self._simp_all)) is not None:
+            if not goals:
+                return Proof(tactic)
+            child = self._simplified(goals[0], allowance)
+            return child and Proof(tactic, (child,))
+        # That loops if an induction hypothesis rewrites a term to a larger one.
+        context = bench.view(spot).context
+        safe = [e.name for e in context if e.clauses and not e.is_hidden and "ih" not in e.name]
+        for lemmas, place in ((bench.rules, " at *"), ([*bench.rules, *safe], "")):
+            tactic = f"simp [{', '.join(lemmas)}]{place}"
+            if bench.step(spot, tactic) is not None:
+                return self.after(spot, tactic, allowance)
+        return self._simplified(spot, allowance)
+
+    @property
+    def _simp_all(self) -> str:
+        return f"simp_all [{', '.join(self.bench.rules)}]"
+
+    def _simplified(self, spot: Spot, allowance: Allowance) -> Proof | None:
+        bench = self.bench
+        view = bench.view(spot)
+        if tactic := schemes.opening(bench, view):
+            return self.after(spot, tactic, allowance)
+        if (name := schemes.solved_variable(view)) and bench.step(spot, f"subst {name}"):
+            return self.after(spot, f"subst {name}", allowance)
+        for tactic, left in self._splits(spot, view.branches, allowance):
+            return self.after(spot, tactic, left)
+        if proof := self._closed(spot):
+            return proof
+        if view.target and head_of(view.target.conclusion) in ("And", "Iff"):
+            return self.after(spot, "constructor", allowance)
+        for entry in view.context:
+            if [head_of(c.conclusion) for c in entry.clauses if not c.binders] == ["Or"]:
+                tactic = f"rcases {entry.name} with {entry.name} | {entry.name}"
+                if bench.step(spot, tactic):
+                    return self.after(spot, tactic, allowance)
+        for tactic, left in self._splits(spot, schemes.boolean_tests(view), allowance):
+            return self.after(spot, tactic, left)
+        return self._unstuck(spot, view, allowance)
+
+    def _unstuck(self, spot: Spot, view: View, allowance: Allowance) -> Proof | None:
+        earlier = list(self.stuck)
+        left = replace(allowance, unblockings=allowance.unblockings - 1, split=frozenset())
+        blockers = schemes.blockers(view) if allowance.unblockings else ()
+        tactic = next((tactic for tactic, _ in self._splits(spot, blockers, left)), None)
+        if allowance.unblockings:
+            unrollings = schemes.unrollings(self.bench, view)
+            tactic = tactic or next((t for t in unrollings if self.bench.step(spot, t)), None)
+        proof = Waterfall(self.bench).after(spot, tactic, left) if tactic else None
+        if self.helper and not proof:
+            proof = self._by_lemma(spot, view, allowance)
+            if tactic and not proof:
+                proof = self.after(spot, tactic, left)
+        self.stuck = earlier if proof else [*earlier, spot]
+        return proof
+
+    def _splits(
+        self, spot: Spot, terms: Iterable[Term], allowance: Allowance
+    ) -> Iterator[tuple[str, Allowance]]:
+        for term in terms:
+            for tactic in schemes.splits(self.bench, self.bench.view(spot), term):
+                if term not in allowance.split and self.bench.step(spot, tactic) is not None:
+                    repeats = frozenset([term] if head_of(term) and "split" not in tactic else [])
+                    yield tactic, replace(allowance, split=allowance.split | repeats)
+
+    def _closed(self, spot: Spot) -> Proof | None:
+        bench = self.bench
+        spot, laws = bench.current(spot), [lemma.name for lemma in bench.laws]
+        unguarded = ", ".join(constant.spelling for constant in bench.unguarded)
+        tactics = [f"grind [{unguarded}]" if unguarded else "grind"]
+        if laws:
+            shuffles = [x.name for x in bench.laws if x.conjecture.is_permutation]
+            tactics += [f"simp_all [{', '.join([*bench.rules, *shuffles])}]"] * bool(shuffles)
+            tactics += [f"grind [{', '.join(laws)}]"] * (len(shuffles) < len(laws))
+        closing = (t for t in tactics if bench.step(spot, t, GRIND_SECONDS) == [])
+        return next(map(Proof, closing), None)
+
+    def _by_lemma(self, spot: Spot, view: View, allowance: Allowance) -> Proof | None:
+        if not (self.helper and allowance.lemmas):
+            return None
+        left = replace(allowance, lemmas=allowance.lemmas - 1)
+        for guess, lemma in self.helper(view):
+            spot = self.bench.current(spot)
+            if guess.instance is not None and (proof := self._citing(spot, view, guess, lemma)):
+                return proof
+            if guess.is_rule and self._is_rewritten(spot):
+                return self.prove(spot, left)
+            if proof := self._closed(spot):
+                return proof
+        return None
+
+    def _is_rewritten(self, spot: Spot) -> bool:
+        goals = self.bench.step(spot, f"simp [{', '.join(self.bench.rules)}] at *")
+        return goals is not None and [goal.key for goal in goals] != [spot.key]
+
+    def _citing(self, spot: Spot, view: View, guess: Conjecture, lemma: Lemma) -> Proof | None:
+        if guess.is_rule and self.bench.step(spot, self._simp_all) == []:
+            return Proof(self._simp_all)
+        for tactic in citations(self.bench, view, guess, lemma):
+            if goals := self.bench.step(spot, tactic):
+                child = self._closed(goals[0]) or Waterfall(self.bench).prove(goals[0])
+                return child and Proof(tactic, (child,))
+        return None
+
+
+def citations(bench: Bench, view: View, guess: Conjecture, lemma: Lemma) -> Iterator[str]:
+    label = schemes.Names(bench, view).new(numbered("key"))
+    for ascribed in (False, True):
+        arguments = (bracketed(written(term, ascribed)) for term in guess.instance or ())
+        yield " ".join([f"have {label} := {lemma.name}", *arguments])
