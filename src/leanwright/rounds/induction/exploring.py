@@ -177,8 +177,15 @@ class Explorer:
         if right := self._equal_term(pattern, usable):
             return Conjecture.of([], equation(pattern, right))
         for one, other in pairs:
-            if holds([], law := equation(pattern, replaced(pattern, {one: other, other: one}))):
-                return Conjecture.of([], law)
+            swap: dict[Term, Term] = {one: other, other: one}
+            laws = [
+                equation(part, replaced(part, swap))
+                for part in applications(pattern)
+                if {one, other} <= set(variables(part))
+            ]
+            # A law of some part of the pattern is that part's to propose.
+            if holds([], laws[0]) and not any(holds([], law) for law in laws[1:]):
+                return Conjecture.of([], laws[0])
         return None
 
     def _equal_term(self, pattern: Term, usable: Sequence[Symbol]) -> Term | None:

@@ -21,6 +21,7 @@ class Allowance:
     steps: int = 20
     unblockings: int = 3
     lemmas: int = 6
+    may_retry: bool = True
     split: frozenset[Term] = frozenset()
 
 
@@ -51,12 +52,21 @@ class Waterfall:
     def prove(self, spot: Spot, allowance: Allowance | None = None) -> Proof | None:
         bench, allowance = self.bench, allowance or Allowance()
         spot = bench.current(spot)
-        if (goals := bench.step(spot, tactic := self._simp_all)) is not None:
-            if not goals:
-                return Proof(tactic)
-            child = self._simplified(goals[0], allowance)
-            return child and Proof(tactic, (child,))
-        # That loops if an induction hypothesis rewrites a term to a larger one.
+        goals = bench.step(spot, tactic := self._simp_all)
+        if goals is None:
+            return self._cautiously(spot, allowance)
+        if not goals:
+            return Proof(tactic)
+        lost = bench.view(spot).names - bench.view(goals[0]).names
+        child = self._simplified(goals[0], allowance)
+        if not child and allowance.may_retry and any(name.startswith("ih") for name in lost):
+            return self._cautiously(spot, replace(allowance, may_retry=False))
+        return child and Proof(tactic, (child,))
+
+    def _cautiously(self, spot: Spot, allowance: Allowance) -> Proof | None:
+        """`simp_all` may loop on an induction hypothesis, or simplify it away by its own use."""
+        bench = self.bench
+        spot = bench.current(spot)
         context = bench.view(spot).context
         safe = [e.name for e in context if e.clauses and not e.is_hidden and "ih" not in e.name]
         for lemmas, place in ((bench.rules, " at *"), ([*bench.rules, *safe], "")):
