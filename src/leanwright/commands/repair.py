@@ -14,7 +14,7 @@ from leanwright.commands.repair_result import RepairOptions, RepairProgress, Rep
 from leanwright.commands.scope import Scope, resolve
 from leanwright.lean.scratch_build import ScratchBuild
 from leanwright.lean.workspace import Workspace
-from leanwright.repair.mender import Trial
+from leanwright.repair.leads import Trial
 from leanwright.repair.worker import Aids
 from leanwright.source.diff import unified_diff
 from leanwright.source.text import Source

@@ -9,7 +9,8 @@ from leanwright.lean.refusal import refusal
 from leanwright.lean.syntax import UnparsableText
 from leanwright.repair.draft import Problem
 from leanwright.repair.edits import fitted
-from leanwright.repair.mender import Mender, Step, Trial
+from leanwright.repair.leads import Step, Trial
+from leanwright.repair.mender import Mender
 from leanwright.repair.signature import error_key
 from leanwright.source.text import Edit
 

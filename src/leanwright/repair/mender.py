@@ -6,7 +6,7 @@ over drafts. Stage 1 tries the rules; stage 2 opens a hole at the failing step a
 import heapq
 import math
 import time
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Container, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import count
@@ -16,55 +16,24 @@ from leanwright.lean.holes import Hole
 from leanwright.repair import limits
 from leanwright.repair.draft import Draft, Problem
 from leanwright.repair.edits import fitted
+from leanwright.repair.leads import Lead, Step, Trial, got_further, snippet
 from leanwright.repair.memory import Memory
 from leanwright.repair.rules import OPENINGS, RULES, lean3
 from leanwright.repair.rules.rule import Proposal, Rule
+from leanwright.repair.screening import prospect
 from leanwright.repair.site import Site
 from leanwright.search.placement import layouts
 from leanwright.search.prover import Prover
-from leanwright.source.text import Edit, offset_after, offset_before
+from leanwright.source.text import Edit, offset_before
 
 RULES_SHARE = 0.4
 """Of the time, before the search gets an equal turn."""
 FIRST_SLICE_SECONDS, SLICE_GROWTH = 0.7, 3
 LEAST_ELABORATION_SECONDS = 5.0
-MAX_DOUBT = 6
+MAX_DOUBT, HEAD_START = 6, 2
 
 Work = Iterator[float]
 """Does a little, then says how much dearer the rest of it has become."""
-
-
-@dataclass(frozen=True)
-class Step:
-    stage: int
-    rule: str
-    problem: Problem
-    edits: tuple[Edit, ...]
-
-
-@dataclass(frozen=True)
-class Lead:
-    """A draft, and how it was reached."""
-
-    draft: Draft
-    proof: range
-    steps: tuple[Step, ...] = ()
-    doubt: float = 0
-
-    @property
-    def rules(self) -> list[str]:
-        return list(dict.fromkeys(step.rule for step in self.steps))
-
-
-@dataclass(frozen=True)
-class Trial:
-    stage: int
-    rule: str
-    candidate: str
-    outcome: str
-    seconds: float
-    about: str = ""
-    """The error that it was meant for."""
 
 
 @dataclass
@@ -100,6 +69,8 @@ class Mender:
             if self.clock() > until:
                 return
             is_rules_turn = self._spent[1] <= max(RULES_SHARE * self.seconds, self._spent[2])
+            if all(self._queues.values()) and self._queues[1][0][0] < self._queues[2][0][0] + 1:
+                is_rules_turn = True  # a near-certain rule is never kept waiting
             stage = 1 if self._queues[1] and (is_rules_turn or not self._queues[2]) else 2
             cost, order, work = heapq.heappop(self._queues[stage])
             began = self.clock()
@@ -142,7 +113,9 @@ class Mender:
     def _apply(self, lead: Lead, site: Site, rule: Rule, stage: int) -> Work:
         problem = site.problem
         offers = [edits for p in rule.propose(site) if (edits := self._allowed(lead, p))]
-        known = [edits for edits in offers if self.memory.knows(problem, rule.name, edits)]
+        known = [
+            edits for edits in offers if rule.doubt and self.memory.knows(problem, rule.name, edits)
+        ]
         discount = rule.cost + 1 if self.memory.favours(problem, rule.name) else 0
         for at, edits in enumerate(dict.fromkeys([*known, *offers])):
             step = Step(stage, rule.name, problem, edits)
@@ -152,12 +125,20 @@ class Mender:
             if at == len(known):
                 yield discount
             began = self.clock()
-            if not rule.doubt or site.may_pass(edits, max(1, self.seconds / 12)):
-                self.attempt(lead, step, min(rule.doubt, 0.5) if edits in known else rule.doubt)
+            outlook = prospect(site, edits, max(1, self.seconds / 12)) if rule.doubt else "may work"
+            doubt = min(rule.doubt, 0.5) if edits in known else rule.doubt
+            if outlook == "may work":
+                self.attempt(lead, step, doubt)
+            elif outlook == "fails later":
+                self._push(1, lead.doubt + rule.cost + doubt, self._later(lead, step, doubt))
             else:
                 self._note(lead, step, "the step fails", began)
             # A rule whose guesses are slow gives way to the others.
             yield (self.clock() - began) * 8 / self.seconds
+
+    def _later(self, lead: Lead, step: Step, doubt: float) -> Work:
+        self.attempt(lead, step, doubt)
+        yield 0
 
     def _allowed(self, lead: Lead, proposal: Proposal) -> tuple[Edit, ...]:
         edits = (proposal,) if isinstance(proposal, Edit) else proposal or ()
@@ -168,14 +149,14 @@ class Mender:
     def attempt(self, lead: Lead, step: Step, doubt: float) -> Draft | None:
         """Elaborates the edited declaration, and keeps it if that got further."""
         began = self.clock()
-        child = self._edited(lead, step)
+        child = self._edited(lead, step, is_sure=not doubt)
         if child is None:
             return None
         outcome = self._consider(lead, child, step, doubt)
         self._note(lead, step, outcome, began)
         return child.draft
 
-    def _edited(self, lead: Lead, step: Step) -> Lead | None:
+    def _edited(self, lead: Lead, step: Step, is_sure: bool = False) -> Lead | None:
         if not step.edits:
             return None
         source = lead.draft.source.edited(step.edits)
@@ -186,7 +167,7 @@ class Mender:
         self._seen.add(text)
         began = self.clock()
         try:
-            draft = lead.draft.edited(step.edits, self._patience)
+            draft = lead.draft.edited(step.edits, max(self._patience, self.left * is_sure))
         except Stopped as stopped:
             self._note(lead, step, str(stopped), began)
             return None
@@ -195,11 +176,14 @@ class Mender:
 
     def _consider(self, lead: Lead, child: Lead, step: Step, doubt: float) -> str:
         problem = child.draft.target
-        if problem and not _got_further(lead, child, step, is_sure=doubt <= 1):
+        if problem and not got_further(lead, child, step, is_sure=doubt <= 1):
             return problem.message.summary
         if fault := limits.fault(self.root.draft, child.draft):
             return fault
         if problem:
+            # An edit that is sure, or ends several errors, is the one to build on.
+            if not doubt or len(child.draft.problems) < len(lead.draft.problems):
+                doubt = -HEAD_START
             if lead.doubt + doubt <= MAX_DOUBT:
                 self._expand(Lead(child.draft, child.proof, child.steps, lead.doubt + doubt))
             return f"got as far as line {problem.message.start.line}: {problem.message.summary}"
@@ -214,7 +198,7 @@ class Mender:
 
     def _search(self, lead: Lead, step: Step, doubt: float) -> Work:
         opened = self._edited(lead, step)
-        if opened is None or (opened.draft.target and not _got_further(lead, opened, step, False)):
+        if opened is None or (opened.draft.target and not got_further(lead, opened, step, False)):
             return
         old = {lead.draft.source.offset(hole.start) for hole in lead.draft.holes}
         draft = opened.draft
@@ -258,32 +242,3 @@ class Mender:
         candidate = snippet(lead.draft, step.edits)
         seconds, about = self.clock() - began, step.problem.message.summary
         self.trials.append(Trial(step.stage, step.rule, candidate, outcome, seconds, about))
-
-
-def snippet(draft: Draft, edits: Sequence[Edit]) -> str:
-    """The lines that the edits touch, as they would read."""
-    source = draft.source.edited(edits)
-    growth = len(source.text) - len(draft.source.text)
-    first, last = min(edit.start for edit in edits), max(edit.stop for edit in edits) + growth
-    return source.lines(source.position(first).line, source.position(last).line).strip()
-
-
-def _got_further(lead: Lead, child: Lead, step: Step, is_sure: bool) -> bool:
-    old, new = step.problem, child.draft.target
-    assert new
-    if new.start < child.proof.start or new.start > child.proof.stop:
-        return False
-    if child.draft.tree is None or lead.draft.tree is None:
-        return lead.draft.tree is None and (bool(child.draft.tree) or new.start > old.stop)
-
-    def reach(problem: Problem) -> int:
-        """Goals are found unsolved only at the end of their block."""
-        return problem.stop + 1 if problem.text.startswith("unsolved goals") else problem.start
-
-    last_edit = max(offset_after(step.edits, edit.stop) for edit in step.edits)
-    was = offset_after(step.edits, reach(old))
-    if reach(new) >= max(was + 1, last_edit):
-        return True
-    is_deletion = not any(edit.text for edit in step.edits)
-    has_changed = new.text != old.text or (is_deletion and was == last_edit)
-    return has_changed and (is_sure or is_deletion) and reach(new) >= min(was, last_edit)

@@ -10,7 +10,7 @@ from leanwright.lean.syntax import TACTIC_SEQUENCE, Syntax
 from leanwright.repair.draft import Draft, Problem
 from leanwright.repair.edits import deleted
 from leanwright.repair.tree import BY, Tree, kind_of
-from leanwright.source.text import Edit, Source, landing_spans
+from leanwright.source.text import Edit, landing_spans
 
 ALTERNATIVES = ("inductionAlt", "vcAlt")
 
@@ -112,7 +112,7 @@ class Site:
         """Of several goals that reach the step, one on which it fails."""
         states = self.hole.states if self.hole else ()
         if len(states) > 1 and self.step:
-            self._runs(states, _as_run(self.step, self.step.text), self.tree.is_final(self.step))
+            self.runs(states, as_run(self.step, self.step.text), self.tree.is_final(self.step))
         return self._hardest or next(iter(states), None)
 
     @cached_property
@@ -130,42 +130,11 @@ class Site:
             return []
         if not (self.step and self.is_unfinished):
             return [self.state]
-        tactic = _as_run(self.step, self.step.text)
+        tactic = as_run(self.step, self.step.text)
         left = self.document.attempt(self.state, tactic, self._timeout, keep=True).subgoals
         return [*(subgoal.state for subgoal in left[:2]), self.state]
 
-    def may_pass(self, edits: Sequence[Edit], timeout: float) -> bool:
-        """Runs just the edited steps, which rules out most guesses in milliseconds."""
-        step = self.step
-        if step is None or any(e.stop > step.stop for e in edits):
-            return True
-        start = min(edit.start for edit in edits)
-        first = next((s for s in reversed(self.tree.siblings(step)) if s.start <= start), None)
-        if first is None or any(
-            first.start <= p.start < step.stop and p.is_foreign for p in self.draft.problems
-        ):
-            return True
-        hole = self.hole_at(first)
-        if hole is None or self.draft.holes_in(first.start, step.stop):
-            return True
-        if hole.open_goals > 1 and (first is not step or self.is_unfinished):
-            return True
-        moved = [Edit(e.start - first.start, e.stop - first.start, e.text) for e in edits]
-        text = Source(self.draft.source.path, self.text[first.start : step.stop]).edited(moved).text
-        if not text.strip():
-            return True
-        if self._runs(hole.states, _as_run(first, text), self.tree.is_final(step), timeout):
-            return True
-        # A later rule of the same `rw` may hide an error of its own.
-        rule = next((n for n in self.tree.ancestors(self.node) if kind_of(n) == "rwRule"), None)
-        if rule is None or first is not step or any(e.stop > rule.stop for e in edits):
-            return False
-        rules = self.tree.parent(rule)
-        rest, closer = step.stop - rule.stop, step.stop - rules.stop + 1
-        text = text[: len(text) - rest] + text[len(text) - closer :]
-        return rest > closer and self._runs(hole.states, _as_run(step, text), False, timeout)
-
-    def _runs(
+    def runs(
         self, states: Sequence[State], tactics: str, must_close: bool, timeout: float | None = None
     ) -> bool:
         for state in sorted(states, key=lambda state: state is not self._hardest):
@@ -176,6 +145,6 @@ class Site:
         return True
 
 
-def _as_run(first: Syntax, text: str) -> str:
+def as_run(first: Syntax, text: str) -> str:
     """At its own column, so that its later lines still line up."""
     return " " * first.column + text

@@ -17,9 +17,10 @@ from leanwright.lean.driver_process import Stopped
 from leanwright.repair.advice import Advisers, consult
 from leanwright.repair.draft import Draft, Problem
 from leanwright.repair.falsity import counterexample
+from leanwright.repair.leads import Lead, Trial
 from leanwright.repair.limits import MAX_LINES
 from leanwright.repair.memory import Memory
-from leanwright.repair.mender import Lead, Mender, Trial
+from leanwright.repair.mender import Mender
 from leanwright.repair.signature import signature
 from leanwright.repair.territory import OffLimits, territory
 from leanwright.source.diff import unified_diff

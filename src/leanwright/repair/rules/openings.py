@@ -36,7 +36,8 @@ def search_the_term(site: Site) -> Proposals:
     for term in terms:
         is_whole_step = site.step and site.tree.parent(term) is site.step
         is_term = (term.kind == "ident" or ".Term." in term.kind) and not site.tree.is_step(term)
-        if is_term and term.start in site.proof and not is_whole_step:
+        is_short = term.text.count("\n") < MAX_LOST_LINES
+        if is_term and is_short and term.start in site.proof and not is_whole_step:
             yield replaced(term, "sorry")
 
 
