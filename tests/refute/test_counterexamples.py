@@ -79,6 +79,7 @@ TRUE = {
     "far_witness": "(n : Nat) : ∃ m, n + 1000 < m",
     "explodes": "(n : Nat) : 0 < tower n",
     "quotient": "(a b : Quot fun _ _ : Nat => True) : a = b",
+    "erased": "(p : Nat → Prop) [DecidablePred p] (a : Array Nat) : (a.filter p).size ≤ a.size",
     "involution": "(t : Tree Nat) : t.mirror.mirror = t",
 }
 

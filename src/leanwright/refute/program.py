@@ -85,10 +85,22 @@ class Program:
                 self.fetched[name] = {}
         return self.fetched[name]
 
-    def function(
-        self, parameters: Sequence[str], body: Code, counts_steps: bool = False
-    ) -> Callable[..., Value]:
+    def function(self, parameters: Sequence[str], body: Code) -> Callable[..., Value]:
         """`parameters` are the ids that the code knows its free variables by."""
+        compiled = self._compiled(parameters, body, counts_steps=False)
+
+        def run(*arguments: Value) -> Value:
+            try:
+                return compiled(*arguments)
+            except (TypeError, LookupError, ValueError) as error:
+                # The code is untyped, and may come to use a type or a proof that was erased.
+                raise Unevaluable("it computes with a type or a proof") from error
+
+        return run
+
+    def _compiled(
+        self, parameters: Sequence[str], body: Code, counts_steps: bool
+    ) -> Callable[..., Value]:
         scope = {parameter: self._variable() for parameter in parameters}
         meter = " global steps\n steps -= 1\n if steps < 0: raise TooCostly\n" * counts_steps
         made: dict[str, Callable[..., Value]] = {}
@@ -119,7 +131,7 @@ class Program:
         found = self.constant(name)
         if "body" not in found:
             return lambda *_: _fail(f"`{dotted(name)}` has no definition to run")
-        return self.function(found["parameters"], found["body"], found["recursive"])
+        return self._compiled(found["parameters"], found["body"], found["recursive"])
 
     def _text(self, code: Code, scope: Mapping[str, str]) -> str:
         def listed(codes: list[Code]) -> str:

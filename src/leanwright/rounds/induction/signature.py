@@ -1,14 +1,13 @@
 """The sorts and symbols met so far, and goals read as terms over them."""
 
 import operator
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import reduce
 from typing import Any
 
 from leanwright.lean.driver_process import Reply
 from leanwright.lean.holes import State
-from leanwright.refute.primitives import Unevaluable, Value
+from leanwright.refute.primitives import Unevaluable
 from leanwright.refute.program import COSTLY, Code, Program
 from leanwright.rounds.induction.definitions import Definitions
 from leanwright.rounds.induction.terms import (
@@ -177,7 +176,7 @@ class Signature:
                 data["template"],
                 arguments,
                 result,
-                self._runner(places, body, len(arguments)),
+                self._program.function(places, body),
                 data["is_constructor"],
                 data["is_generic"],
                 self._definitions.is_own(data["head"]),
@@ -185,19 +184,16 @@ class Signature:
             )
         return self._symbols[key]
 
-    def _runner(self, places: Sequence[str], body: Code, arity: int) -> Callable[..., Value]:
-        run = self._program.function(places, body)
-        if len(places) == arity:
-            return run
-        cut = len(places)
-        return lambda *values: reduce(operator.call, values[cut:], run(*values[:cut]))
-
 
 def _opened(code: Code, arity: int) -> tuple[list[str], Code]:
     places: list[str] = []
-    while len(places) < arity and code[0] == "function":
-        places.append(code[1])
-        code = code[2]
+    for number in range(arity):
+        if code[0] == "function":
+            places.append(code[1])
+            code = code[2]
+        else:
+            places.append(f"place {number}")
+            code = ["apply", code, ["variable", places[-1]]]
     return places, code
 
 
