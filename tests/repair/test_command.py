@@ -120,3 +120,9 @@ def test_a_lemma_from_a_module_that_is_not_imported_gets_its_import(folder, run_
     folder.write("A.lean", "import Dep.Basic\n" + proofs)
     assert outcomes(run_repair("A.lean", hole_time=0)) == {"a": "repaired", "b": "cleared"}
     assert folder.read("A.lean") == "import Dep.Basic\nimport Dep.Extra\n" + proofs
+
+
+def test_a_sorry_is_left_alone_and_counts_as_work_that_remains(folder, run_repair):
+    folder.write("A.lean", "theorem t : 1 = 1 := sorry\n")
+    result = run_repair()
+    assert (result.declarations, result.holes_left, result.exit_code) == ([], 1, 1)

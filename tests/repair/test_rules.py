@@ -98,3 +98,43 @@ def test_a_line_that_grows_too_long_is_broken(failing):
 def test_patch_rules(failing, proof, fault):
     [draft] = failing("theorem t : 1 = 1 := by fail\n")
     assert fault in limits.fault(draft, draft.edited([Edit(draft.start, draft.stop, proof)], 10))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "junk here\n",
+        "junk\ntheorem t : 1 = 1 := rfl\n",
+        "theorem t : 1 = 1 := rfl\n/- never closed\n",
+        "theorem t : 1 = 1 :=",
+        "theorem t : 1 = 1 := by\n  exact (rfl\n",
+        'def s := "never closed\n',
+        "theorem t : 1 = 1 := rfl\n\nend Nothing\n",
+        "theorem t : 1 = 1 := rfl\n)\ntheorem u : 2 = 2 := rfl\n",
+        "#check nothing\n",
+        "mutual\ntheorem a : 1 = 2 := rfl\ntheorem b : 1 = 1 := rfl\nend\n",
+        "theorem t : 1 = 1 := by\n\texact rfl\n",
+    ],
+)
+def test_no_error_goes_unseen_or_raises(failing, text):
+    drafts = failing(text)
+    assert drafts
+    for draft in drafts:
+        case = Case("Case.lean", 0.3)
+        mended = mend(case, draft, Aids())
+        assert case.reason if mended is None else not mended.problems
+
+
+def test_comments_survive_a_translation(failing):
+    comment = "-- first, refl\n"
+    [draft] = failing(f"theorem t : 1 = 1 := by\n  refl,\n{comment}theorem u : 1 = 1 := rfl\n")
+    assert mend(Case("Case.lean", 2), draft, Aids()).source.text.count(f"  rfl\n{comment}") == 1
+
+
+@pytest.mark.parametrize("proof", ["rfl", "by\n  rfl"])
+@pytest.mark.parametrize(
+    "rest", ["theorm u : 2 = 2 := rfl\n", "/- a long note\n", "lemma u : True := ⟨⟩\n"]
+)
+def test_text_after_a_proof_is_never_given_up(failing, proof, rest):
+    [draft] = failing(f"theorem t : 1 = 1 := {proof}\n{rest}")
+    assert mend(Case("Case.lean", 1), draft, Aids()) is None

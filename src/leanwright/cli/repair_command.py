@@ -43,7 +43,7 @@ def command(
 ) -> None:
     """Repair the broken proofs of PATH (default: the project) with small, checked patches.
 
-    Exits 1 if an error remains.
+    Exits 1 if an error or a sorry remains.
     """
     from leanwright.commands.options import ProvingOptions
     from leanwright.commands.repair import repair
@@ -88,6 +88,8 @@ def declaration_lines(result: "DeclarationResult") -> Iterator[str]:
 
 
 def _lines(result: "RepairResult", dry_run: bool) -> Iterator[str]:
+    if result.holes_left:
+        yield f"Sorries: {result.holes_left}; `leanwright autoprove` fills them"
     if not result.declarations:
         if not (result.failures or result.interrupted):
             yield "Nothing to repair."

@@ -89,6 +89,7 @@ class Repairer:
         return RepairResult(
             declarations=results,
             failures=self._failures,
+            holes_left=sum(file.holes_left for file in self._files.values()),
             files_checked=len(works) - len(self._failures),
             files_touched=[] if self._options.proving.dry_run else [w.name for w in changed],
             notes=[note for work in works for note in work.notes],

@@ -34,6 +34,7 @@ class FileRepair:
         self._work, self._build, self._scope, self._options = work, build, scope, options
         self._aids = replace(aids, settled=set())
         self._opened = work.source
+        self.holes_left = 0
         self._entries: list[Entry] = []
         self._imports: list[DeclarationResult] = []
 
@@ -60,12 +61,21 @@ class FileRepair:
                 if not (proposals and self._write(proposals) and self._has_news()):
                     break
             self._discharge()
+            self._count_holes(document)
             if is_imported:
                 document = self._refreshed(document)
                 self._build.add(document)
         finally:
             work.known_setup = None
             document.close()
+
+    def _count_holes(self, document: Document) -> None:
+        work = self._work
+        places = [at for at, _ in work.survey.sorries] if work.survey else []
+        if document.source == work.source:
+            places = [hole.start for hole in document.holes]
+        first, last = work.extent or (0, len(work.source.text))
+        self.holes_left = sum(first <= work.source.offset(place) <= last for place in places)
 
     def _has_news(self) -> bool:
         """Whether the gate saw other errors than those that are already known to be stuck."""

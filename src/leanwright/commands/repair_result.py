@@ -45,6 +45,8 @@ class DeclarationResult(BaseModel):
 class RepairResult(BaseModel):
     declarations: list[DeclarationResult] = []
     failures: list[FileFailure] = []
+    holes_left: int = 0
+    """Repair fills no `sorry`, but one that stands is work that remains."""
     files_checked: int = 0
     files_touched: list[str] = []
     notes: list[str] = []
@@ -57,7 +59,7 @@ class RepairResult(BaseModel):
 
     @property
     def exit_code(self) -> int:
-        return exit_code(self.failures, bool(self.remaining) or self.interrupted)
+        return exit_code(self.failures, bool(self.remaining or self.holes_left or self.interrupted))
 
 
 class RepairProgress:

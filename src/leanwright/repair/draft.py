@@ -164,19 +164,26 @@ def drafts_of(document: Document) -> Iterator[Draft]:
         else:
             groups.append([command])
     messages = [message for command in document.commands for message in command.messages]
-    starts = [source.offset(group[0].start) for group in groups]
-    for group, start, after in zip(groups, starts, starts[1:], strict=False):
-        own = tuple(m for m in messages if start <= source.offset(m.start) < after)
-        stop = max(source.offset(command.stop) for command in group)
+    if len(groups) > 1:
+        groups.pop()  # the end of the file, whose errors are those of the command before it
+    starts = [source.offset(max(group[0].start, group[0].begin)) for group in groups]
+    if groups and (strays := [at for m in messages if (at := source.offset(m.start)) < starts[0]]):
+        starts[0] = max(min(strays), source.offset(groups[0][0].begin))
+    for group, start, after in zip(
+        groups, starts, [*starts[1:], len(source.text) + 1], strict=True
+    ):
+        low = start if group is not groups[0] else 0
+        own = tuple(m for m in messages if low <= source.offset(m.start) < after)
+        stop = max(start, *(source.offset(command.stop) for command in group))
         if len(group) > 1 or any(map(is_syntax_error, own)):
-            stop = len(source.text[:after].rstrip())
+            stop = max(start, len(source.text[:after].rstrip()))
         holes = tuple(hole for command in group for hole in command.holes)
         yield Draft(document, group[0], source, start, stop, own, holes)
 
 
 def is_syntax_error(message: Message) -> bool:
     return message.is_error and message.text.startswith(
-        ("unexpected ", "expected ", "unknown tactic")
+        ("unexpected ", "expected ", "unknown tactic", "unterminated ")
     )
 
 

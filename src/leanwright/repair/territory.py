@@ -1,5 +1,6 @@
 """The part of a declaration that a repair may touch: a proof, never a statement or data."""
 
+import re
 from collections.abc import Iterator
 
 from leanwright.lean.syntax import Syntax
@@ -29,7 +30,9 @@ def territory(draft: Draft, problem: Problem, timeout: float) -> range:
     body = bodies[-1]
     whole = range(body.start + 2 * body.text.startswith(":="), body.stop)
     if draft.tree is None:
-        whole = range(whole.start, draft.stop)
+        whole = range(whole.start, _end_of_unparsed(draft, whole.start))
+        if draft.source.text[whole.stop : problem.start + 1].strip() or problem.says("^unterm"):
+            raise OffLimits("the text after the proof does not parse")
     if draft.is_theorem(body) or _is_proof(draft, body.start, whole.stop, ":= sorry", timeout):
         return whole
     for node in _values_around(draft.tree, body, problem) if draft.tree else ():
@@ -38,6 +41,14 @@ def territory(draft: Draft, problem: Problem, timeout: float) -> range:
     raise OffLimits(
         "the error is in a definition's data, and a change there could alter its meaning"
     )
+
+
+def _end_of_unparsed(draft: Draft, start: int) -> int:
+    """A line at the margin may be a misspelt declaration, which is no part of this proof."""
+    margin = draft.source.position(draft.start).column
+    outside = re.compile(rf"\s*\n {{0,{margin}}}(?!begin\b|end\b|by\b)\S")
+    found = outside.search(draft.source.text, start, draft.stop)
+    return found.start() if found else draft.stop
 
 
 def _is_about_the_proof(draft: Draft, body: Syntax, timeout: float) -> bool:

@@ -52,7 +52,7 @@ def _without_commas(text: str) -> str:
     text = re.sub(r"^( *)\{ ", r"\1· ", text, flags=re.M)
     lines, depth = [], 0
     for line in text.split("\n"):
-        code, dashes, comment = line.partition(" --")
+        code, comment = _code_and_comment(line)
         depth += sum(map(code.count, "([{⟨")) - sum(map(code.count, ")]}⟩"))
         while depth < 0 and code.rstrip(", ").endswith("}"):
             code, depth = code.rstrip(", ").removesuffix("}").rstrip(), depth + 1
@@ -61,14 +61,20 @@ def _without_commas(text: str) -> str:
             if not re.search(r"[∀∃λ]|\b(fun|use|exists|from)\b", code):
                 code = "; ".join(split_top_level(code, ", "))
         if code.strip() or comment or not line.strip():
-            lines.append(code + dashes + comment)
+            lines.append(code + comment)
     return "\n".join(lines)
 
 
+def _code_and_comment(line: str) -> tuple[str, str]:
+    found = re.search(r"\s*(--|/-)", line)
+    return (line[: found.start()], line[found.start() :]) if found else (line, "")
+
+
 def _line(line: str) -> str:
+    code, comment = _code_and_comment(line)
     for pattern, replacement in _TACTICS:
-        line = re.sub(pattern, replacement, line)
-    return line
+        code = re.sub(pattern, replacement, code)
+    return code + comment
 
 
 def _with_cases(text: str) -> Iterator[str]:
