@@ -16,6 +16,7 @@ COMMANDS = {
     "goals": "List holes with their goals.",
     "try": "Try tactics at a hole; writes nothing.",
     "check": "Show errors and warnings, classified.",
+    "search": "Find theorems by name, words, statement or goal.",
     "verify": "Judge a file against its original.",
     "parse": "Parse a command's arguments and print them as JSON.",
     "contract": "Check or run run-contract records; check file baselines.",

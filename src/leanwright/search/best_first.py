@@ -163,6 +163,7 @@ class Search:
         if children:
             growth = max(child.size for child in children) / (parent.size + 8)
             weight *= min(1.0, 1 / max(growth, 0.1) ** 0.5) / (1 + max(0, len(children) - 2) / 6)
+            weight *= 0.5 if children[0].count > 1 and not move.guides else 1
         edge.weight = max(edge.weight, weight)
         for position in range(len(children)):
             if move.guides:

@@ -80,7 +80,8 @@ class Library:
 
     def popularity(self, ids: Ids) -> Scores:
         """The logarithm of how many proofs cite a theorem of each one's name."""
-        return np.asarray(np.log1p(self._citation_counts[self._last_names[ids]]), np.float32)
+        counts = self._citation_counts[self._last_names[ids]]
+        return np.asarray(np.log1p(counts), np.float32)
 
     def cited_by(self, voters: Ids, votes: Scores) -> Scores:
         """For every theorem, the votes of the theorems whose proofs cite its name."""
@@ -93,7 +94,7 @@ class Library:
 
     def size(self, ids: Ids) -> Scores:
         """The weight of all the symbols of each."""
-        return self._symbol_mass[ids]
+        return np.asarray(self._symbol_mass[ids], np.float32)
 
     def name_coverage(self, name: str, ids: Ids) -> Scores:
         """From 0 to 1: how much of each theorem's name is made of this name's words."""

@@ -15,20 +15,20 @@ class Odds(NamedTuple):
 SUPPLIES = {
     "look": Odds(0.15, 0, 3),
     "premises": Odds(0.3, 0, 16),
-    "more premises": Odds(0.08, 0, 50),
+    "more premises": Odds(0.15, 0, 60),
     "examples": Odds(0.8, 0, 20),
 }
 ODDS = SUPPLIES | {
     # Closers
-    "trivial": Odds(0.025, 0, 1),
+    "trivial": Odds(0.015, 0, 1),
     "omega": Odds(0.04, 0, 3),
     "decide": Odds(0.01, 0, 4),
     "grind": Odds(0.2, 0, 12),
     "arithmetic": Odds(0.1, 0, 20),
-    "aesop": Odds(0.07, 0, 50),
+    "aesop": Odds(0.04, 0, 50),
     "slow closer": Odds(0.03, 0, 100),
     "exact?": Odds(0.02, 0, 1500),
-    "simp": Odds(0.15, 0.5, 4),
+    "simp": Odds(0.1, 0.4, 4),
     "simp_all": Odds(0.12, 0.3, 6),
     "normalize": Odds(0.01, 0.08, 10),
     # From like proofs
@@ -54,12 +54,14 @@ ODDS = SUPPLIES | {
     "simp definitions": Odds(0.15, 0.3, 12),
     "grind definitions": Odds(0.15, 0, 20),
     # From premises
-    "apply": Odds(0.08, 0.15, 2),
-    "rewrite": Odds(0.04, 0.12, 2),
-    "simp premise": Odds(0.05, 0.2, 10),
+    "apply": Odds(0.03, 0.08, 1),
+    "rewrite": Odds(0.025, 0.09, 2),
+    "simp premise": Odds(0.035, 0.15, 10),
     "simp premises": Odds(0.08, 0.25, 25),
     "grind premises": Odds(0.3, 0, 45),
-    "forward": Odds(0.02, 0.12, 2),
+    "wide grind": Odds(0.3, 0, 160),
+    "citation": Odds(0.006, 0, 4),
+    "forward": Odds(0.01, 0.08, 2),
 }
 SIMPLIFYING = frozenset({"simp", "simp_all", "simp definitions", "simp premise", "simp premises"})
 BRANCHING = frozenset({"induction", "fun_induction", "cases"})

@@ -12,6 +12,8 @@ from leanwright.search.words import IDENTIFIER, last_component
 
 PLAINER = (
     (r" \+lax\b", ""),
+    (r"(?<=^grind) (\(\w+ := \d+\) ?)+?(?= \[|$)", ""),
+    (r" <;> assumption$", ""),
     (r"^simp_all\b", "simp"),
     (r"^apply (?=\S+$)", "exact "),
     (r" generalizing .*?(?= with\b|$)", ""),
@@ -36,7 +38,7 @@ class Polisher:
         for child in sorted(set(proof.children), key=lambda child: len(child.text()))[-2:]:
             if not proof.joint and self._closes(moved := replace(child, state=proof.state), 0.3):
                 return moved
-        if not proof.children and not re.search(r"\[|_all|^apply", proof.tactic):
+        if not proof.children and not re.search(r"\[|_all|^apply|^grind ", proof.tactic):
             return proof
         started = self._clock()
         if not self._closes(proof, 10):

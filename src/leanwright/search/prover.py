@@ -119,7 +119,7 @@ class Prover:
 
     @staticmethod
     def _holds_in_place(site: Site, proof: Proof, tactics: str) -> bool:
-        """A recursive call must terminate, and an attribute such as `to_additive` reads the proof."""
+        """A recursive call must terminate, and attributes like `to_additive` read the proof."""
         if "@[" not in site.command_text and all(s.kind != "recursion" for s in proof.walk()):
             return True
         return place(site.document, site.hole, tactics) is not None

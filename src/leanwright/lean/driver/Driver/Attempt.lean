@@ -69,6 +69,17 @@ def kernelCheck (goal : MVarId) (proof : Expr) : MetaM Unit := goal.withContext 
   if claim.hasMVar || context.any (·.type.hasMVar) then return
   discard <| ofExceptKernelException (Kernel.check (← getEnv) context claim)
 
+/-- A proof may repeat the `sorry`s of its goal, such as a data hole's, but add none. -/
+def admits (goal : MVarId) (proof : Expr) : MetaM Bool := do
+  unless proof.hasSorry do return false
+  let declaration ← goal.getDecl
+  let parts := declaration.lctx.foldl (init := #[declaration.type]) fun parts entry =>
+    parts.push entry.type ++ (entry.value? (allowNondep := true)).toArray
+  let given ← parts.mapM instantiateMVars
+  let isGiven (place : Position) := given.any fun part => (part.find? (sorryPosition? · == place)).isSome
+  return !given.any (·.hasSorry) || proof.hasSyntheticSorry ||
+    (proof.find? fun term => (sorryPosition? term).any (!isGiven ·)).isSome
+
 def citesItself (goal : MVarId) (proof : Expr) : MetaM Bool := do
   let context := (← goal.getDecl).lctx
   return proof.hasAnyFVar fun id => (context.find? id).any (·.isAuxDecl)
@@ -84,8 +95,7 @@ def runTactics (request : Json) (goals : List MVarId) (tactics : Syntax) :
   let mut unfinished := #[]
   for goal in goals do
     let proof ← instantiateMVars (.mvar goal)
-    if proof.hasSorry && !(← instantiateMVars (← goal.getType)).hasSorry then
-      throwError "the tactic admits a goal"
+    if ← admits goal proof then throwError "the tactic admits a goal"
     if remaining.isEmpty && proof.hasExprMVar && !(← hasUnknowns goal) then
       throwError "the proof has unassigned metavariables"
     recursive := recursive || (← citesItself goal proof)

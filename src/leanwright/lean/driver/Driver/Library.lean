@@ -13,9 +13,9 @@ def listModules : IO Json := do
     return Json.arr #[toJson name.toString, toJson (env.header.moduleData[index]!.constNames.size)]
   return Json.mkObj [("modules", toJson modules)]
 
-/-- Good enough to index by, and needs no type inference: a `module` exports theorems as axioms. -/
+/-- Axioms count. A `module` exports its theorems as axioms, but its hidden definitions too. -/
 def isTheorem (env : Environment) (info : ConstantInfo) : Bool :=
-  info.isTheorem || (info.isAxiom && wasOriginallyTheorem env info.name)
+  info.isTheorem || (info.isAxiom && !wasOriginallyDefn env info.name)
 
 def sidesOf (conclusion : Expr) : Option (Expr × Expr) :=
   conclusion.iff? <|> conclusion.eq?.map (·.2)
