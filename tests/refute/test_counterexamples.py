@@ -64,6 +64,8 @@ FALSE = {
     "function": ("(f : Nat → Nat) (xs : List Nat) : (xs.map f).sum = f xs.sum", None),
     "predicate": ("(p : Nat → Prop) (h : p 0) : p 1", None),
     "with_instance": ("[BEq α] (x : α) (xs : List α) : (xs.erase x).length < xs.length", None),
+    "lawful": ("[BEq α] [LawfulBEq α] (x : α) (xs : List α) : x ∉ xs.erase x", None),
+    "rational": ("(q : Rat) (h : 0 < q) : q ≤ q * q", "q := 1 / 2"),
     "only_int": ("[Neg α] (x : α) : -x = x", "α := Int, x := 1"),
     "recursive_prop": ("(xs : List Nat) (h : Sorted xs) : Sorted xs.reverse", "xs := [0, 1]"),
     "well_founded": ("(n : Nat) : digits n < 3", "n := 100"),

@@ -161,7 +161,8 @@ class Claim:
                 bindings.append((binder["name"], text))
                 arguments.append(bracketed(text))
             else:
-                arguments.append("?_" if binder["kind"] == "premise" else "_")
+                is_premise, is_explicit = binder["kind"] == "premise", binder["explicit"]
+                arguments.append("?_" if is_premise else "inferInstance" if is_explicit else "_")
         is_explicit = all(binder["explicit"] for binder in self.binders)
         return Witness(tuple(bindings), " ".join(arguments), is_explicit, is_guess)
 

@@ -4,11 +4,15 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from leanwright.refute.primitives import Unevaluable, Value
+from leanwright.refute.primitives import Unevaluable, Value, items_of
 from leanwright.refute.program import Name, Program, dotted, nodes_of
 
 Type = tuple[Name, tuple[Value, ...]]
 """An inductive type, `Prop` or `Function`, with its arguments."""
+INVARIANTS: dict[tuple[str, str], Callable[..., bool]] = {
+    ("Finset", "nodup"): lambda _, items: len(set(items_of(items))) == len([*items_of(items)]),
+}
+"""Proof fields that Lean can decide only once it has an instance for the element type."""
 
 
 @dataclass(frozen=True)
@@ -64,11 +68,12 @@ def constructors_of(program: Program, name: Name) -> list[Constructor]:
         scope, slots = list(data["parameters"]), []
         for field in data["fields"]:
             is_recursive = any(tuple(node[1]) == name for node in nodes_of(field["code"], "type"))
+            known = INVARIANTS.get((dotted(name), field["name"]))
             slots.append(
                 Slot(
                     field["name"],
                     "premise" if field["is_proof"] else "value",
-                    program.function(scope, field["code"]),
+                    known or program.function(scope, field["code"]),
                     field["explicit"],
                     is_recursive and not field["is_proof"],
                 )

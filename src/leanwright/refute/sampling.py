@@ -59,6 +59,8 @@ class Sampler:
                 if self._texts and self.random.random() < 0.3:
                     return self.random.choice(self._texts)
                 return text_of(self.value(CHARACTER_LIST, size, inner))
+            case (("Quot",), (carrier,)):
+                return self.value(carrier, size, inner)
             case (("Function",), (domain, results)):
                 points = self._values.first(domain)[: size + 2]
                 default, *chosen = (self._element(results, inner + 1) for _ in [None, *points])

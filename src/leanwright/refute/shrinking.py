@@ -64,6 +64,8 @@ def smaller(values: Values, type: Type, value: Value) -> Iterator[Value]:
             yield from {character(CHARACTERS[0])} - {value}
         case (("String",), _):
             yield from (value[:at] + value[at + 1 :] for at in range(len(value)))
+        case (("Quot",), (carrier,)):
+            yield from smaller(values, carrier, value)
         case (("Function",), (_, results)):
             points = value.points
             for at in range(len(points)):

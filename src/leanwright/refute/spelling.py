@@ -40,6 +40,13 @@ def spell(values: Values, type: Type, value: Value, depth: int = 0) -> str:
             return "[" + ", ".join(spell(values, element, v, depth) for v in items_of(value)) + "]"
         case (("Array",), arguments):
             return "#" + spell(values, (("List",), arguments), value[1], depth)
+        case (("Rat",), _):
+            return f"{value[1]} / {value[2]}".removesuffix(" / 1")
+        case (("Finset",), (element,)):
+            members = spell(values, (("List",), (element,)), value[1], depth)[1:-1]
+            return f"{{{members}}}" if members else "∅"
+        case (("Quot",), (carrier,)):
+            return f"Quot.mk _ {bracketed(spell(values, carrier, value, depth))}"
         case (("Function",), (domain, results)):
             bound = "xyzuvw"[depth % 6] if value.points else "_"
             arms = "".join(

@@ -81,6 +81,8 @@ class Values:
                 yield from map(character, CHARACTERS[size : size + 1])
             case (("String",), _):
                 yield from map(text_of, self.of_size(CHARACTER_LIST, size))
+            case (("Quot",), (carrier,)):
+                yield from self.of_size(carrier, size)
             case (("Function",), (domain, results)):
                 yield from self._functions(domain, results, size)
             case _:

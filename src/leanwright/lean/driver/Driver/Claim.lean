@@ -73,8 +73,9 @@ def forcedValue? (type chosen : Expr) : MetaM (Option Expr) := do
   if isTypeVariable type then
     unless ← isDefEq (← inferType chosen) type do throwError "`{chosen}` is no `{type}`"
     return chosen
-  if (← isClass? type).isNone || (← isProp type) then return none
+  if (← isClass? type).isNone then return none
   if let some found ← synthInstance? type then return found
+  if ← isProp type then return none
   forallTelescopeReducing type fun _ result => do
     unless result.isAppOfArity ``Decidable 1 do throwError "no instance of `{type}`"
     return none

@@ -74,6 +74,8 @@ partial def describe (type : Expr) : MetaM Json := do
     return node "type" #[nameJson `Function, toJson #[← code domain, ← code body]]
   | type =>
     if type.isFVar then return node "variable" #[variableId type]
+    if type.isAppOfArity ``Quot 2 then
+      return node "type" #[nameJson ``Quot, toJson #[← code type.appFn!.appArg!]]
     matchConstInduct type.getAppFn (fun _ => throwError "`{type}` is no inductive type") fun info _ =>
       return node "type" #[nameJson info.name, toJson (← type.getAppArgs.mapM code)]
 
@@ -105,6 +107,9 @@ partial def truth (e : Expr) : MetaM Json := do
   if let .forallE name domain body info := e then
     return ← quantified "all" domain (.lam name domain body info)
   if e.isAppOfArity ``Exists 2 then return ← quantified "any" e.appFn!.appArg! e.appArg!
+  -- Only here are the instances known by which the definition's body can be decided.
+  if (e.getAppFn.constName?.bind (recursiveBody? (← getEnv))).isNone then
+    if let some unfolded ← unfoldDefinition? e then return ← code unfolded
   application e
 
 /-- Only a proposition can depend on its types and predicates. -/
