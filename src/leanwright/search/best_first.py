@@ -22,7 +22,7 @@ from leanwright.search.tree import Edge, Entry, Node
 from leanwright.search.view import View
 
 MAX_DEPTH = 30
-FIRST_LIMIT_SECONDS = 0.1
+STEP_SECONDS, CLOSER_SECONDS = 0.1, 0.25
 """A move that outruns its limit comes round again, later, with four times as long."""
 
 
@@ -31,6 +31,8 @@ class Experience:
     """What outlasts one search of a hole, so that the next does not repeat it."""
 
     failures: set[tuple[int, str]] = field(default_factory=set)
+    outran: dict[tuple[int, str], float] = field(default_factory=dict)
+    """The longest limit that each step has passed."""
     unknown_tactics: set[str] = field(default_factory=set)
     ledger: Ledger = field(default_factory=Ledger)
 
@@ -110,21 +112,25 @@ class Search:
         if (node.key, tactic) in experience.failures or word in experience.unknown_tactics:
             return None
         odds, started = ODDS[move.kind], self._clock()
-        limit = entry.patience * max(FIRST_LIMIT_SECONDS, odds.milliseconds / 200)
+        limit = entry.patience * max(
+            STEP_SECONDS if odds.carries else CLOSER_SECONDS, odds.milliseconds / 200
+        )
+        if limit <= experience.outran.get((node.key, tactic), 0):
+            self._postpone(node, move, entry)
+            return None
+        limit = min(limit, max(0.05, self._deadline - started))
         attempt = self._site.document.attempt(
             node.state,
             tactic,
-            min(limit, max(0.05, self._deadline - started)),
+            limit,
             keep=odds.carries > 0 or node.count > 1,
             audit=True,
             suggest=tactic.endswith("?"),
         )
         self._charge(move, started)
         if attempt.status == "timeout":
-            later = Entry(
-                entry.rank / 12, next(self._order), replace(move, fallback=None), entry.patience * 4
-            )
-            heapq.heappush(node.agenda, later)
+            experience.outran[node.key, tactic] = limit
+            self._postpone(node, move, entry)
             return None
         node.outcomes[tactic] = None
         if not attempt.succeeded or (attempt.status == "open" and not attempt.subgoals):
@@ -145,6 +151,12 @@ class Search:
         for child in edge.children:
             child.parents.append(edge)
         return edge
+
+    def _postpone(self, node: Node, move: Move, entry: Entry) -> None:
+        again = replace(move, fallback=None)
+        heapq.heappush(
+            node.agenda, Entry(entry.rank / 8, next(self._order), again, entry.patience * 4)
+        )
 
     def _node(self, goal: Subgoal, parent: Node, move: Move) -> Node:
         if goal.key not in self.nodes:

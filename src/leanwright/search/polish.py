@@ -8,7 +8,7 @@ from leanwright.lean.document import Document
 from leanwright.lean.holes import Attempt
 from leanwright.search.lemma_list import REWRITERS, LemmaList
 from leanwright.search.proof import Proof
-from leanwright.search.words import IDENTIFIER, last_component
+from leanwright.search.words import IDENTIFIER, last_component, roots_in
 
 PLAINER = (
     (r" \+lax\b", ""),
@@ -38,6 +38,7 @@ class Polisher:
         for child in sorted(set(proof.children), key=lambda child: len(child.text()))[-2:]:
             if not proof.joint and self._closes(moved := replace(child, state=proof.state), 0.3):
                 return moved
+        proof = _without_unused_names(proof)
         if not proof.children and not re.search(r"\[|_all|^apply|^grind ", proof.tactic):
             return proof
         started = self._clock()
@@ -103,6 +104,15 @@ def _halving(length: int) -> Iterator[int]:
     while size >= 1:
         yield size
         size //= 2
+
+
+def _without_unused_names(proof: Proof) -> Proof:
+    verb, *names = proof.tactic.split(" ")
+    if verb != "rename_i" or "\n" in proof.tactic:
+        return proof
+    used = roots_in("\n".join(child.text() for child in proof.children))
+    kept = " ".join(name if name in used else "_" for name in names).lstrip("_ ")
+    return replace(proof, tactic=f"rename_i {kept}") if kept else proof
 
 
 def _merged_rewrites(proof: Proof) -> Proof:

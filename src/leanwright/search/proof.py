@@ -34,7 +34,7 @@ class Proof:
             return tidied
         if len(parts) <= 1:
             return "\n".join([self.tactic, *parts])
-        return "\n".join([self.tactic, *map(bullet, parts)])
+        return "\n".join([self.tactic, *map(_named_bullet if tidy else bullet, parts)])
 
 
 def indented(text: str, columns: int) -> str:
@@ -44,6 +44,13 @@ def indented(text: str, columns: int) -> str:
 
 def bullet(text: str) -> str:
     return "· " + indented(text, 2)
+
+
+def _named_bullet(text: str) -> str:
+    first, _, rest = text.partition("\n")
+    if rest and first.startswith("rename_i "):
+        return _attach(f"next {first.removeprefix('rename_i ')} =>", rest)
+    return bullet(text)
 
 
 def _tidied(tactic: str, parts: list[str], joint: bool) -> str | None:
