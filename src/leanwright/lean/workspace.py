@@ -2,28 +2,49 @@
 
 import os
 import threading
+import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
 
 import psutil
 
+from leanwright.errors import BadInput, FileChanged
 from leanwright.lean.document import Document
 from leanwright.lean.driver_process import Driver
 from leanwright.lean.freshness import Freshness
 from leanwright.lean.imports import read_header
 from leanwright.lean.project import Project, project_root
+from leanwright.lean.wire import Header
 from leanwright.source.text import Source
 
 DRIVER_MEMORY = 3 * 2**30
 """What we allow for each driver when choosing how many to run."""
 MAX_IDLE = 8
+IDLE_SHARE = 0.4
+"""Of the machine's memory, for all idle drivers together."""
+MAX_GROWTH = 2 * 2**30
+"""A driver that has gained this much since it opened its file is replaced."""
 
 
 def default_jobs() -> int:
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
     return max(1, min(cores or 1, psutil.virtual_memory().available // DRIVER_MEMORY))
+
+
+@dataclass(eq=False)
+class Pooled:
+    document: Document
+    freshness: Freshness
+    first_memory: int
+    memory: int = 0
+    """When it was last given back."""
+
+    def is_sound(self) -> bool:
+        """A process that has died holds no memory."""
+        return 0 < self.document.memory() < self.first_memory + MAX_GROWTH
 
 
 class Workspace:
@@ -32,8 +53,11 @@ class Workspace:
     def __init__(self, path: Path | str = ".", jobs: int | None = None) -> None:
         self._project = Project(project_root(Path(path)))
         self.jobs = jobs or default_jobs()
-        self._idle: list[tuple[Document, Freshness]] = []
+        self._idle: list[Pooled] = []
         self._lock = threading.Lock()
+        self.keeps_both_modes = False
+        """Gives a file one driver that skips proofs and one that does not, for a caller who
+        alternates. A single driver would elaborate the whole file again at each switch."""
 
     @property
     def project(self) -> Project:
@@ -51,19 +75,31 @@ class Workspace:
     def close(self) -> None:
         with self._lock:
             while self._idle:
-                self._idle.pop()[0].close()
+                self._idle.pop().document.close()
 
     @contextmanager
     def open(self, source: Source, skip_proofs: bool = True) -> Iterator[Document]:
         """Lends a document that holds `source`. It answers as a cold one would."""
-        document, freshness = self._warm(source, skip_proofs) or self._cold(source, skip_proofs)
+        pooled = self._warm(source, skip_proofs) or self._cold(source, skip_proofs)
         try:
-            yield document
-            document.release()
-        except BaseException:
-            document.close()
+            yield pooled.document
+        except (BadInput, FileChanged):
+            self._keep(pooled)  # the fault is not the driver's
             raise
-        self._keep(document, freshness)
+        except BaseException:
+            pooled.document.close()
+            raise
+        self._keep(pooled)
+
+    def header_of(self, source: Source) -> Header:
+        """Elaborates nothing. Any warm driver can tell, which saves starting one."""
+        with self._lock:
+            for pooled in self._idle:
+                if pooled.is_sound():
+                    reply = pooled.document.request("header", text=source.text)
+                    return Header.from_wire(reply)
+        with Driver(self.project) as driver:
+            return read_header(driver, source)
 
     def imports_among(self, sources: Sequence[Source]) -> dict[Path, set[Path]]:
         """For each of these files, those of them that it imports, directly or not."""
@@ -89,36 +125,55 @@ class Workspace:
                 graph[source.path] = {by_real_path[path] for path in found} - {source.path}
         return graph
 
-    def _cold(self, source: Source, skip_proofs: bool) -> tuple[Document, Freshness]:
+    def _cold(self, source: Source, skip_proofs: bool) -> Pooled:
+        began = time.time_ns()
         document = Document(self.project, source, skip_proofs)
-        return document, Freshness.of(document)
-
-    def _warm(self, source: Source, skip_proofs: bool) -> tuple[Document, Freshness] | None:
-        with self._lock:
-            same_file = [entry for entry in self._idle if entry[0].source.path == source.path]
-            if not same_file:
-                return None
-            entry = max(reversed(same_file), key=lambda entry: entry[0].skip_proofs == skip_proofs)
-            self._idle.remove(entry)
-        document, freshness = entry
         try:
-            if freshness.holds():
-                if (document.source, document.skip_proofs) == (source, skip_proofs):
-                    return entry
+            return Pooled(document, Freshness.of(document, began), document.memory())
+        except BaseException:
+            document.close()
+            raise
+
+    def _warm(self, source: Source, skip_proofs: bool) -> Pooled | None:
+        def likeness(pooled: Pooled) -> tuple[bool, bool]:
+            return pooled.document.skip_proofs == skip_proofs, pooled.document.source == source
+
+        with self._lock:
+            same_file = [p for p in reversed(self._idle) if p.document.source.path == source.path]
+            pooled = max(same_file, key=likeness, default=None)
+            if pooled is None or (self.keeps_both_modes and not likeness(pooled)[0]):
+                return None
+            self._idle.remove(pooled)
+        document = pooled.document
+        try:
+            if pooled.is_sound() and pooled.freshness.holds():
+                if all(likeness(pooled)):
+                    return pooled
                 if document.accepts(source):
                     document.update(source, skip_proofs)
-                    return entry
+                    return pooled
         except BaseException:
             document.close()
             raise
         document.close()
         return None
 
-    def _keep(self, document: Document, freshness: Freshness) -> None:
+    def _keep(self, pooled: Pooled) -> None:
+        try:
+            pooled.document.release()
+        except BaseException:
+            pooled.document.close()
+            raise
+        pooled.memory = pooled.document.memory()
         with self._lock:
-            self._idle.append((document, freshness))
-            while len(self._idle) > MAX_IDLE or (
-                len(self._idle) > 1
-                and psutil.virtual_memory().available < self.jobs * DRIVER_MEMORY
-            ):
-                self._idle.pop(0)[0].close()
+            self._idle.append(pooled)
+            while len(self._idle) > 1 and self._is_crowded():
+                self._idle.pop(0).document.close()
+
+    def _is_crowded(self) -> bool:
+        machine = psutil.virtual_memory()
+        return (
+            len(self._idle) > MAX_IDLE
+            or sum(pooled.memory for pooled in self._idle) > IDLE_SHARE * machine.total
+            or machine.available < self.jobs * DRIVER_MEMORY
+        )
