@@ -20,6 +20,7 @@ COMMANDS = {
     "verify": "Judge a file against its original.",
     "parse": "Parse a command's arguments and print them as JSON.",
     "contract": "Check or run run-contract records; check file baselines.",
+    "mcp": "Serve these tools to a coding agent, over stdio.",
     "hook": "Answer a plugin hook.",
     "setup": "Install Lean into your cache.",
 }

@@ -1,0 +1,1 @@
+"""The MCP server: a thin front on `commands`, for coding agents."""
