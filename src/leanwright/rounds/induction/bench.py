@@ -119,7 +119,7 @@ class Bench:
         taken = {last_component(name) for name in IDENTIFIER.findall(self.document.source.text)}
         taken |= {lemma.name for lemma in self.lemmas}
         free = (name for name in numbered(stem) if name not in taken)
-        return fresh((name for name in free if not self.scope.resolve([name])[0]), taken)
+        return fresh((name for name in free if not self.definitions.exists(name)), taken)
 
     def lemma_for(self, guess: Conjecture) -> Lemma | None:
         return next((lemma for lemma in self.lemmas if lemma.conjecture == guess), None)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import chain, count
+from itertools import chain, count, filterfalse
 
 from leanwright.rounds.induction.ordering import is_greater
 from leanwright.rounds.induction.signature import Entry
@@ -39,7 +39,7 @@ def names_for(type_text: str) -> Iterator[str]:
     elif head in ("nat", "ℕ"):
         usual = "n m k l"
     else:
-        usual = f"{head[0]} u v w" if len(head) > 1 and re.match("[a-z]", head) else "x y z w"
+        usual = f"{head[0]} u v w" if re.match("[a-z]", head) else "x y z w"
     return chain(usual.split(), (f"{usual.split()[0]}{number}" for number in count(1)))
 
 
@@ -52,7 +52,8 @@ def numbered(stem: str) -> Iterator[str]:
 
 
 def unused_variable(sort: Sort, taken: Iterable[Variable]) -> Variable:
-    return Variable(fresh(names_for(sort.text), {variable.name for variable in taken}), sort)
+    names = filterfalse(sort.is_reserved, names_for(sort.text))
+    return Variable(fresh(names, {variable.name for variable in taken}), sort)
 
 
 @dataclass(frozen=True)

@@ -20,6 +20,9 @@ class Definitions:
     def is_own(self, name: str) -> bool:
         return any(map(is_own_definition, self._scope.constants(filter(None, [name]))))
 
+    def exists(self, identifier: str) -> bool:
+        return self._scope.resolve([identifier])[0] is not None
+
     def reached_from(self, names: Iterable[str]) -> list[Constant]:
         """The user's definitions among these names, and those that they are made of."""
         found: dict[str, Constant] = {}
@@ -47,31 +50,33 @@ class Definitions:
         def positions(code: Code) -> set[int]:
             return {at for at, id in enumerate(parameters) if code == ["variable", id]}
 
-        inspected = {at for case in nodes_of(body, "case") for at in positions(case[2])}
-        opened = {tuple(case[1]) for case in nodes_of(body, "case") if case[2][0] == "variable"}
-        shrinking, growing, height = set[int](), set[int](), 0
-        for _, callee, arguments in nodes_of(body, "call"):
-            if tuple(callee) == name:
-                for at, argument in enumerate(arguments):
-                    if argument != ["erased"] and at not in positions(argument):
-                        calls = {dotted(call[1]) for call in nodes_of(argument, "call")}
-                        is_part = at in inspected and calls <= {"Nat.add", "Nat.sub"}
-                        (shrinking if is_part else growing).add(at)
-                continue
+        cases, calls = list(nodes_of(body, "case")), list(nodes_of(body, "call"))
+        inspected = {at for case in cases for at in positions(case[2])}
+        opened = {tuple(case[1]) for case in cases if case[2][0] == "variable"}
+        own_calls = [arguments for _, callee, arguments in calls if tuple(callee) == name]
+        shrinking, growing, always_smaller = set[int](), set[int](), set(inspected)
+        for at, argument in (pair for arguments in own_calls for pair in enumerate(arguments)):
+            if argument[0] != "variable" or at in positions(argument):
+                always_smaller.discard(at)
+            if argument != ["erased"] and at not in positions(argument):
+                made_by = {dotted(call[1]) for call in nodes_of(argument, "call")}
+                is_part = at in inspected and made_by <= {"Nat.add", "Nat.sub"}
+                (shrinking if is_part else growing).add(at)
+        is_recursive = bool(name) and self._program.constant(name)["recursive"]
+        if is_recursive and not own_calls:
+            shrinking |= inspected  # It recurses through another function.
+        height, is_structural = 0, not own_calls or bool(always_smaller)
+        for _, callee, arguments in (call for call in calls if tuple(call[1]) != name):
             inner = self._of(tuple(callee))
             height = max(height, inner.height + bool(name))
-            if not name or not self._program.constant(name)["recursive"]:
+            if not is_recursive:
                 opened |= inner.opened
+                is_structural &= inner.is_structural
                 pairs = (inspected, inner.inspected), (shrinking, inner.shrinking)
                 for own, theirs in (*pairs, (growing, inner.growing)):
                     own.update(at for their in theirs for at in positions(arguments[their]))
-        return Recursion(
-            frozenset(inspected),
-            frozenset(shrinking),
-            frozenset(growing),
-            frozenset(opened),
-            height,
-        )
+        places = frozenset(inspected), frozenset(shrinking), frozenset(growing)
+        return Recursion(*places, frozenset(opened), height, is_structural)
 
     def _of(self, name: Name) -> Recursion:
         if name not in self._recursions and self._depth < MOST_CALL_DEPTH:

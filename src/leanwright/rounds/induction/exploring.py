@@ -103,7 +103,11 @@ class Explorer:
             if is_covered or not any(symbol.is_own for symbol in symbols(pattern)):
                 continue
             found = self.equation_for(pattern, around)
-            if found and found not in settled and not _is_about_the_library(found):
+            if not found or _is_about_the_library(found):
+                continue
+            if all(
+                match(law.conclusion, found.conclusion, law.variables) is None for law in settled
+            ):
                 settled.append(found)
                 yield found
 

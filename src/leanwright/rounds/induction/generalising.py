@@ -25,7 +25,7 @@ from leanwright.rounds.induction.testing import Tests
 
 MOST_VARIANTS = 8
 MOST_OCCURRENCES = 6
-LEAST_ROWS = 3
+LEAST_ROWS = 8
 """That must meet the premises, unless the lemma is that nothing does."""
 
 

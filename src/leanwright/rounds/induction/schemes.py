@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from itertools import chain
+from itertools import chain, filterfalse
 
 from leanwright.refute.datatypes import Constructor
 from leanwright.refute.primitives import Unevaluable
@@ -26,10 +26,10 @@ MOST_CONSTRUCTORS = 16
 
 class Names:
     def __init__(self, bench: Bench, view: View) -> None:
-        self._taken = view.names | {constant.spelling for constant in bench.unfolded}
+        self._taken, self._is_reserved = view.names, bench.definitions.exists
 
     def new(self, wanted: Iterator[str]) -> str:
-        self._taken.add(name := fresh(wanted, self._taken))
+        self._taken.add(name := fresh(filterfalse(self._is_reserved, wanted), self._taken))
         return name
 
 
@@ -191,10 +191,11 @@ def inductions(bench: Bench, view: View, is_wide: bool) -> list[str]:
             )
     for call in calls:
         recursion = call.symbol.recursion
-        is_unusual = is_wide or not tactics or not recursion.shrinking
+        is_unusual = is_wide or not tactics or not recursion.is_structural
         is_recursive = any(c.name == call.symbol.head and c.recursive for c in bench.unfolded)
         if is_unusual and is_recursive and all(isinstance(a, Variable) for a in call.arguments):
             spelling = next(c.spelling for c in bench.unfolded if c.name == call.symbol.head)
             names = " ".join(variable.name for variable in variables(call))
-            tactics.append(f"fun_induction {spelling} {names}")
+            at = len(tactics) if recursion.is_structural else 0
+            tactics.insert(at, f"fun_induction {spelling} {names}")
     return list(dict.fromkeys(tactics))

@@ -163,7 +163,7 @@ class Signature:
                 type = self._program.function([], data["code"])()
             except (Unevaluable, *COSTLY):
                 type = None
-            self._sorts[data["text"]] = Sort(data["text"], type)
+            self._sorts[data["text"]] = Sort(data["text"], type, self._definitions.exists)
         return self._sorts[data["text"]]
 
     def _symbol(self, data: Reply) -> Symbol:

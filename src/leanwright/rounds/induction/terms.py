@@ -19,6 +19,8 @@ class Sort:
     text: str
     type: Type | None
     """For building test values, if that can be done."""
+    is_reserved: Callable[[str], bool] = field(default=lambda _: False, repr=False)
+    """Whether a variable of this name would hide a constant."""
 
 
 @dataclass(frozen=True)
@@ -32,6 +34,8 @@ class Recursion:
     """The types that its own patterns take apart."""
     height: int = 0
     """Above that of every function that it calls."""
+    is_structural: bool = True
+    """Whether some one argument gets smaller in every recursive call."""
 
 
 @dataclass(frozen=True, eq=False)
