@@ -39,6 +39,15 @@ def test_section_variables_are_quantified_and_dry_run_writes_nothing(folder, wor
     assert (result.outcome, folder.read("A.lean")) == ("REFUTED", text)
 
 
+def test_a_line_picks_its_theorem_out_of_a_mutual_block(folder, workspace):
+    folder.write("A.lean", "mutual\ntheorem a : 1 = 2 := sorry\ntheorem long : 1 = 3 := sorry\nend")
+    result = disprove(workspace, "A.lean:3")
+    assert (result.theorem, result.cycles[0].method) == ("long_counterexample", "decide-cascade")
+    assert folder.read("A.lean").endswith(
+        "end\n\ntheorem long_counterexample : ¬ (1 = 3) := by\n  decide"
+    )
+
+
 def test_true_statement_is_inconclusive(folder):
     folder.write("A.lean", text := "theorem t (n : Nat) : n ≤ n * n := sorry\n")
     finished = folder.leanwright("disprove", "A.lean:1", "--hole-time=1s")

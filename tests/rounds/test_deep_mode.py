@@ -36,7 +36,10 @@ ONTO = """\
 theorem onto_done {α : Type u} (s : Chain α) : s.onto .done = s.flip := by
   sorry
 """
-TWICE = "\ntheorem twice {α : Type u} (s t : Chain α) : (s.onto t).flip = t.onto s := sorry\n"
+TWICE = """
+open Chain in
+theorem twice {α : Type u} (s t : Chain α) : (s.onto t).flip = t.onto s := sorry
+"""
 PROGRAMS = """\
 inductive Sum1 | number (n : Int) | plus (a b : Sum1)
 inductive Op | push (n : Int) | add
@@ -89,7 +92,7 @@ def test_lemmas_are_invented_written_above_and_shared(folder):
     assert "\n\n" + ONTO.removesuffix("sorry\n") in text
     lemmas = re.findall(r"private theorem (\w+) (.*?) := by", text, re.S)
     assert [name for name, _ in lemmas] == [n for hole in summary["holes"] for n in hole["lemmas"]]
-    assert "join_assoc" in dict(lemmas)
+    assert "open Chain in\nprivate theorem" in text
     assert len({statement for _, statement in lemmas}) == len(lemmas)
     assert all(len(re.findall(rf"\b{name}\b", text)) > 1 for name, _ in lemmas)
 

@@ -47,6 +47,26 @@ def digest(text: str) -> str:
     return hashlib.sha256(text.encode()).hexdigest()
 
 
+def _on_the_line(
+    document: Document, declared: list[tuple[Command, str]], line: int
+) -> list[tuple[Command, str]]:
+    """A `mutual` block is one command, but declares several theorems."""
+    command, source = declared[0][0], document.source
+    if command.kind != "Lean.Parser.Command.mutual":
+        return []
+    start = source.offset(command.start)
+    tree = document.parse(source.text[start : source.offset(command.stop)], "commands", command)
+    written = [
+        node.children[0].text
+        for part in tree.outermost("Lean.Parser.Command.declaration")
+        if source.position(start + part.start).line <= line
+        for node in part.outermost("Lean.Parser.Command.declId")
+    ]
+    return [
+        entry for entry in declared for name in written[-1:] if f".{entry[1]}".endswith(f".{name}")
+    ]
+
+
 class Target:
     def __init__(self, document: Document, scope: Scope, label: str) -> None:
         self._document = document
@@ -54,6 +74,7 @@ class Target:
         named = [entry for entry in declared if f".{entry[1]}".endswith(f".{label}")]
         if not declared:
             raise BadInput(f"{label} is in no declaration; give a line of the theorem, or its name")
+        named = named or _on_the_line(document, declared, scope.line or 0)
         self.command, self.name = min(named or declared, key=lambda entry: len(entry[1]))
         if self.name == "example":
             raise BadInput(f"{label} is an `example`, which has no name; make it a theorem")

@@ -54,6 +54,7 @@ class DeepRun:
                 task.may_go_deep = False
                 with self._workspace.open(work.source) as document:
                     self._attempt(document, work, task)
+        self._progress.file_ended(work.name)
         return sum(task.result.is_filled for task in tasks)
 
     def _seconds_left(self, task: Task) -> float:

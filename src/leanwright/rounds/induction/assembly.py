@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from leanwright.gate.patches import Patch
+from leanwright.lean.document import Document
 from leanwright.lean.holes import Command, Hole, State
 from leanwright.lean.statements import conjecture, printed
 from leanwright.rounds.induction.bench import Bench, Lemma, Spot
@@ -40,8 +41,11 @@ def assemble(bench: Bench, hole: Hole, proof: Proof) -> Assembled | None:
         source.offset(command.stop),
         _above(source, command),
     )
+    openings = _openings(document, command)
     for with_universes in (False, True):
-        text = "".join(f"{_declaration(bench, *entry, with_universes)}\n\n" for entry in used)
+        text = "".join(
+            f"{openings}{_declaration(bench, *entry, with_universes)}\n\n" for entry in used
+        )
         for edit in layouts(source, hole, tactics):
             edits = (Edit(above, above, text), edit) if used else (edit,)
             first = min(begin, above)
@@ -50,6 +54,16 @@ def assemble(bench: Bench, hole: Hole, proof: Proof) -> Assembled | None:
             if not any(c.errors for c in document.elaborate(command, whole, ELABORATION_SECONDS)):
                 return Assembled(Patch(edits), tactics, tuple(lemma.name for lemma, _ in used))
     return None
+
+
+def _openings(document: Document, command: Command) -> str:
+    """The command's `open … in` prefixes, which the names in its lemmas may need as well."""
+    if command.kind != "Lean.Parser.Command.in":
+        return ""
+    source = document.source
+    text = source.text[source.offset(command.start) : source.offset(command.stop)]
+    opens = document.parse(text, "commands", command).outermost("Lean.Parser.Command.open")
+    return "".join(f"{node.text} in\n" for node in opens)
 
 
 def _above(source: Source, command: Command) -> int:
