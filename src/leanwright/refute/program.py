@@ -52,6 +52,7 @@ class Program:
         self._fresh = count()
         self._globals: dict[str, Any] = {
             "fail": _fail,
+            "erased": None,
             "built": BUILT,
             "opened": OPENED,
             "TooCostly": TooCostly,
@@ -143,7 +144,7 @@ class Program:
 
         match code:
             case ["erased"]:
-                return "None"
+                return "erased"
             case ["variable", bound]:
                 return scope.get(bound, "fail('a variable has no value')")
             case ["number", digits]:
