@@ -66,7 +66,12 @@ class Search:
             if self._queued.get(node) == ticket:
                 del self._queued[node]
                 if node.is_needed():
-                    self._work(node, heapq.heappop(node.agenda))
+                    entry = heapq.heappop(node.agenda)
+                    # Its kind may have proved dearer since it was ranked.
+                    if self._rank(node, entry.move, entry.patience) > 0.8 * entry.rank:
+                        self._push(node, entry.move, entry.patience)
+                    else:
+                        self._work(node, entry)
                     self._schedule(node)
         return self._root.proof
 
@@ -81,9 +86,16 @@ class Search:
 
     def _offer(self, node: Node, moves: Iterable[Move | Supply]) -> None:
         for move in moves:
-            rank = -move.promise * self._ledger.worth(move.kind) * after(node.origin, move.kind)
-            heapq.heappush(node.agenda, Entry(rank, next(self._order), move))
+            self._push(node, move)
         self._schedule(node)
+
+    def _push(self, node: Node, move: Move | Supply, patience: int = 1) -> None:
+        entry = Entry(self._rank(node, move, patience), next(self._order), move, patience)
+        heapq.heappush(node.agenda, entry)
+
+    def _rank(self, node: Node, move: Move | Supply, patience: int) -> float:
+        worth = move.promise * self._ledger.worth(move.kind) * after(node.origin, move.kind)
+        return float(-worth / patience**1.5)
 
     def _work(self, node: Node, entry: Entry) -> None:
         move, started = entry.move, self._clock()
@@ -153,10 +165,7 @@ class Search:
         return edge
 
     def _postpone(self, node: Node, move: Move, entry: Entry) -> None:
-        again = replace(move, fallback=None)
-        heapq.heappush(
-            node.agenda, Entry(entry.rank / 8, next(self._order), again, entry.patience * 4)
-        )
+        self._push(node, replace(move, fallback=None), entry.patience * 4)
 
     def _node(self, goal: Subgoal, parent: Node, move: Move) -> Node:
         if goal.key not in self.nodes:

@@ -1,6 +1,7 @@
 """Automation that may finish a goal, as far as the file's imports offer it."""
 
 from collections.abc import Iterator
+from itertools import combinations
 
 from leanwright.search.moves import Move
 from leanwright.search.view import View
@@ -8,6 +9,7 @@ from leanwright.search.view import View
 ORDER = frozenset({"LE.le", "LT.lt", "GE.ge", "GT.gt"})
 RING = frozenset({"HAdd.hAdd", "HMul.hMul", "HSub.hSub", "HPow.hPow", "Neg.neg", "HSMul.hSMul"})
 DIVISION = frozenset({"HDiv.hDiv", "Inv.inv"})
+NUMBERS = frozenset({"Real", "Rat", "Int", "Nat", "NNReal"})
 CASTS = frozenset({"Nat.cast", "Int.cast", "Rat.cast"})
 
 
@@ -60,35 +62,37 @@ def _library_tactics(view: View) -> Iterator[Move]:
         yield Move("arithmetic", "order", 0.3)
     if not symbols & (RING | DIVISION | ORDER):
         return
+    is_numeric = bool(symbols & NUMBERS)
     yield Move("normalize", "norm_num", 3)
-    yield Move("arithmetic", "linarith")
+    yield Move("arithmetic", "linarith", 2 if is_numeric else 1)
     if head == "Eq":
-        yield Move("arithmetic", "ring")
+        yield Move("arithmetic", "ring", 2)
         yield Move("arithmetic", "abel", 0.3)
         yield Move("arithmetic", "group", 0.2)
         for fact in view.facts:
             if fact.head == "Eq":
                 yield Move("arithmetic", view.exposing(f"linear_combination {fact.name}"), 0.2)
     if head in ORDER or head == "Ne":
-        yield Move("arithmetic", "positivity")
-        yield Move("congr", "gcongr", 3)
-    yield Move("normalize", "ring_nf", 1.5)
+        yield Move("arithmetic", "positivity", 2)
+        yield Move("congr", "gcongr", 6)
+    yield Move("normalize", "ring_nf", 2)
     if symbols & DIVISION:
-        yield Move("normalize", "field_simp", 5)
+        yield Move("clear denominators", "field_simp")
     if symbols & {"HMul.hMul", "HPow.hPow"}:
-        yield Move("slow closer", "nlinarith", 2)
-        if hints := _square_hints(view):
-            yield Move("slow closer", view.exposing(f"nlinarith [{', '.join(hints)}]"), 2)
+        promise = (1 if head in ORDER or head == "False" else 0.2) * (1 if is_numeric else 0.4)
+        yield Move("nonlinear", "nlinarith", promise * 0.7)
+        for hints, share in zip(_square_hints(view), (1, 0.6), strict=True):
+            if hints:
+                yield Move(
+                    "nonlinear", view.exposing(f"nlinarith [{', '.join(hints)}]"), promise * share
+                )
 
 
-def _square_hints(view: View) -> list[str]:
+def _square_hints(view: View) -> tuple[list[str], list[str]]:
+    """The likeliest few, and then the rest."""
     numbers = [h for h in view.values if h.head in ("Real", "Int", "Rat", "")][:4]
-    pairs = [
-        (a.name, b.name)
-        for i, a in enumerate(numbers)
-        for b in numbers[i + 1 :]
-        if a.type == b.type
-    ]
-    hints = [f"sq_nonneg ({a} {sign} {b})" for sign in "-+" for a, b in pairs]
-    hints += [f"sq_nonneg {h.name}" for h in numbers]
-    return hints + [f"sq_nonneg ({h.name} {sign} 1)" for h in numbers[:2] for sign in "-+"]
+    pairs = [(a.name, b.name) for a, b in combinations(numbers, 2) if a.type == b.type]
+    differences = [f"sq_nonneg ({a} - {b})" for a, b in pairs]
+    from_one = [f"sq_nonneg ({h.name} - 1)" for h in numbers[:2]]
+    sums = [f"sq_nonneg ({a} + {b})" for a, b in [*pairs, *((h.name, "1") for h in numbers[:2])]]
+    return differences or from_one, differences + from_one + sums

@@ -9,6 +9,8 @@ from leanwright.search.view import LOGIC, Namer, View
 from leanwright.search.words import last_component
 
 MAX_CONSTRUCTORS = 12
+COUNTING = frozenset({"Finset.range", "List.range", "Nat.factorial", "Nat.iterate"})
+"""With one of these, a number is likely to be what the statement recurses on."""
 
 
 def splitting_moves(view: View) -> Iterator[Move]:
@@ -22,7 +24,8 @@ def splitting_moves(view: View) -> Iterator[Move]:
         promise = (
             3.0 if subject.is_proof else 1.0 if subject.in_target else 0.4 if view.facts else 0.1
         )
-        promise *= 0.5 if type.name in ("Nat", "Int") else 1
+        if type.name in ("Nat", "Int"):
+            promise *= 1.5 if view.symbols.keys() & COUNTING else 0.5
         yield Move("cases", view.exposing(_split("cases", view, subject, type)), promise)
         if any(field.type == type.name for c in type.constructors for field in c.fields):
             promise *= 0.2 if any("ih" in fact.name for fact in view.facts) else 1

@@ -129,6 +129,12 @@ class Library:
         self._scratch[features] = 0
         return ids
 
+    def rarest(self, ids: Ids, side: slice) -> tuple[store.Rows, Scores]:
+        """The rarest symbol on that side of each, and how rare it is."""
+        features = self.rows[ids, side]
+        chosen = features[np.arange(len(ids)), self._rarity[features].argmax(axis=1)]
+        return chosen, self._rarity[chosen]
+
     def side_mass(self, ids: Ids, side: slice) -> Scores:
         mass: Scores = self._rarity[self.rows[ids, side]].sum(axis=1)
         return mass

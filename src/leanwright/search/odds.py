@@ -25,6 +25,8 @@ ODDS = SUPPLIES | {
     "decide": Odds(0.01, 0, 4),
     "grind": Odds(0.2, 0, 12),
     "arithmetic": Odds(0.1, 0, 20),
+    "nonlinear": Odds(0.7, 0, 120),
+    "clear denominators": Odds(0.2, 0.5, 20),
     "aesop": Odds(0.04, 0, 50),
     "slow closer": Odds(0.03, 0, 100),
     "exact?": Odds(0.02, 0, 1500),
@@ -39,7 +41,7 @@ ODDS = SUPPLIES | {
     "intro": Odds(0.6, 0.8, 1),
     "constructor": Odds(0.06, 0.3, 1),
     "side": Odds(0.08, 0.25, 1),
-    "witness": Odds(0.03, 0.12, 2),
+    "witness": Odds(0.04, 0.2, 2),
     "ext": Odds(0.03, 0.1, 2),
     "congr": Odds(0.02, 0.08, 5),
     "contra": Odds(0.005, 0.03, 1),
@@ -55,7 +57,7 @@ ODDS = SUPPLIES | {
     "grind definitions": Odds(0.15, 0, 20),
     # From premises
     "apply": Odds(0.03, 0.08, 1),
-    "rewrite": Odds(0.025, 0.09, 2),
+    "rewrite": Odds(0.035, 0.12, 2),
     "simp premise": Odds(0.035, 0.15, 10),
     "simp premises": Odds(0.08, 0.25, 25),
     "grind premises": Odds(0.3, 0, 45),
@@ -102,5 +104,5 @@ class Ledger:
 
     def worth(self, kind: str) -> float:
         odds, tally = ODDS[kind], self.tally(kind)
-        milliseconds = (3 * odds.milliseconds + 1000 * tally.seconds) / (3 + tally.tried)
+        milliseconds = (2 * odds.milliseconds + 1000 * tally.seconds) / (2 + tally.tried)
         return odds.pays / (milliseconds + 1)

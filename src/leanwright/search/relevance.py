@@ -6,12 +6,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from leanwright.search import index_store as store
-from leanwright.search.library import Ids, best
+from leanwright.search.library import Ids, Library, Scores, best
 from leanwright.search.relevance_weights import FIT_WEIGHTS, WEIGHTS
 from leanwright.search.view import View
 
 Features = dict[str, NDArray[np.generic]]
 SHORTLIST = 1500
+LEADERS = 6
+# Lemmas that exist for a tactic to cite, and that no one would want to read in a proof.
+TACTIC_INTERNALS = ("Lean.Grind.", "Lean.Omega.", "Int.Linear.", "Nat.Linear.", "Mathlib.")
 
 
 @dataclass(frozen=True)
@@ -76,7 +79,26 @@ def ranked_theorems(view: View, count: int) -> list[tuple[str, float]]:
     scores = np.zeros(len(ids), np.float32)
     for name, values in features.items():
         scores += WEIGHTS[name] * values.astype(np.float32)
-    return [(view.site.library.names[ids[at]], float(scores[at])) for at in best(scores, count)]
+    library = view.site.library
+    _lift_rare_symbols(scores, np.flatnonzero(features["left matches"]), ids, library)
+    ranked = ((library.names[ids[at]], float(scores[at])) for at in best(scores, count))
+    hidden = tuple(
+        space for space in TACTIC_INTERNALS if not view.site.hole.declaration.startswith(space)
+    )
+    return [(name, score) for name, score in ranked if not name.startswith(hidden)]
+
+
+def _lift_rare_symbols(scores: Scores, matching: Ids, ids: Ids, library: Library) -> None:
+    """A proof must do something with the goal's rarest symbols, however little the lemmas about
+    them are cited, so the best few for each join the leaders."""
+    if len(scores) <= LEADERS:
+        return
+    level = np.sort(scores)[-LEADERS]
+    anchors, rarities = library.rarest(ids[matching], store.LEFT)
+    for anchor in list(dict.fromkeys(anchors[np.argsort(-rarities, kind="stable")]))[:2]:
+        group = matching[anchors == anchor]
+        top = group[best(scores[group], 4)]
+        scores[top] = np.maximum(scores[top], level - 0.1 * np.arange(len(top)))
 
 
 def fitted(view: View, ranked: list[tuple[str, float]]) -> list[Premise]:

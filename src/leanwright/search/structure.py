@@ -29,7 +29,9 @@ def target_moves(view: View) -> Iterator[Move]:
         yield Move("witness", "constructor", 2)
         hidden = [h.name for h in reversed(view.values) if h.hidden][:3]
         terms = [term for term in goal.witnesses if "✝" not in term and "⋯" not in term]
-        for rank, term in enumerate([*hidden, *terms[:8], "0", "1", "default"]):
+        names = [h for h in reversed(view.values) if h.name in terms][:2]
+        near = [f"{h.name} / 2" if h.head in ("Real", "Rat") else f"{h.name} + 1" for h in names]
+        for rank, term in enumerate([*hidden, *terms[:8], *near, "0", "1", "default"]):
             yield Move("witness", view.exposing(f"refine ⟨{term}, ?_⟩"), 1.5 / (1 + rank / 4))
     elif head == "Eq":
         by_parts = goal.target.sides[0] in EQUATED_BY_PARTS
@@ -97,6 +99,8 @@ def _uses_of(view: View, fact: Hypothesis) -> Iterator[tuple[str, str, float]]:
             yield "destruct", f"subst {name}", 1
         else:
             yield "hypothesis", f"cases {name}", 0.4
+    elif fact.reduced == "Nat.le" and "HPow.hPow" in view.symbols:
+        yield "induction", f"induction {name}", 0.7
     if fact.conclusion in ("Eq", "Iff"):
         yield "hypothesis", f"rw [{name}]", 1
         yield "hypothesis", f"rw [← {name}]", 0.6

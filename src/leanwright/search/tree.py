@@ -15,6 +15,7 @@ class Entry:
     order: int
     move: Move | Supply = field(compare=False)
     patience: int = field(compare=False, default=1)
+    """How many times the usual limit it may take."""
 
 
 @dataclass(eq=False, slots=True)
