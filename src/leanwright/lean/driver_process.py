@@ -37,7 +37,7 @@ class RequestFailed(EnvironmentFailure):
 class Driver:
     def __init__(self, project: Project) -> None:
         program = driver_program(project.toolchain)
-        env = project.environment
+        env = project.environment | {"LEAN_BACKTRACE": "0"}
         self._log = tempfile.TemporaryFile()  # noqa: SIM115 - closed with the driver
         cancels, self._cancels = os.pipe()
         # The protocol moves off the standard streams, which `#eval` and panics write to.

@@ -79,7 +79,8 @@ def compile (request : Json) : IO Json := do
   setLinting lint
   notes.set (some {})
   let { commandState, .. } ← IO.processCommands input parser
-    { opened.imported with scopes, infoState.enabled := lint }
+    -- Lean's front end panics at each command if it finds no info tree.
+    { opened.imported with scopes, infoState.enabled := true }
   saveCompiled (← field String request "out") commandState.env ((← notes.swap none).getD {})
   return Json.mkObj [("messages", toJson (← messagesJson commandState.messages))]
 
