@@ -111,7 +111,7 @@ class Claim:
     def sampled(self, seed: int) -> Iterator[Instance | None]:
         sampler = Sampler(self.program.values, seed, self.literals())
         for number in count():
-            sampler.is_wide = number % 3 == 2
+            sampler.is_wide, sampler.repeats = number % 3 == 2, number % 2 == 1
             self.program.refuel()
             try:
                 size, inner = 2 + sampler.below(12), 1 + sampler.below(4)

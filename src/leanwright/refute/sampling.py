@@ -8,6 +8,7 @@ from leanwright.refute.primitives import TooCostly, Value, character, text_of
 from leanwright.refute.values import CHARACTER_LIST, CHARACTERS, Values
 
 TRIES = 20
+REPEAT_CHANCE = 0.85
 REUSE_CHANCE = 0.2
 """Of repeating an earlier value, without which few equations among the premises would hold."""
 
@@ -18,6 +19,9 @@ class Sampler:
         numbers = [n + step for n in literals if isinstance(n, int) for step in (-1, 0, 1)]
         self._numbers = [number for number in numbers if number >= 0]
         self._texts = [text for text in literals if isinstance(text, str)]
+        self._last: dict[Type, Value] = {}
+        self.repeats = False
+        """Whether elements are mostly alike, which some counterexamples need."""
         self.is_wide = False
         """Whether numbers may be large, or near the literals of the statement."""
 
@@ -74,7 +78,9 @@ class Sampler:
         raise TooCostly
 
     def _element(self, type: Type, inner: int) -> Value:
-        return self.value(type, self.below(inner + 1), max(inner - 1, 0))
+        if not (self.repeats and type in self._last and self.random.random() < REPEAT_CHANCE):
+            self._last[type] = self.value(type, self.below(inner + 1), max(inner - 1, 0))
+        return self._last[type]
 
     def _number(self, size: int) -> int:
         if not self.is_wide or self.random.random() < 0.4:
