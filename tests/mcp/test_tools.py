@@ -17,6 +17,18 @@ def test_goals_tactics_and_search(server):
     assert "Nat.add_comm" in [lemma["name"] for lemma in found]
 
 
+def test_grind_prints_diagnostics_only_when_asked(server):
+    server.write("Grind.lean", "example (a b : Nat) (h : a ≤ b) : a = b ∧ a ≤ b := by\n  sorry\n")
+    tactics = ["grind", "grind +verbose", "constructor\nrotate_left\n· grind only"]
+    attempts = server.call("try_tactics", file="Grind.lean", line=2, tactics=tactics)["attempts"]
+    assert [attempt["tactic"] for attempt in attempts] == tactics
+    assert [attempt["status"] for attempt in attempts] == ["error", "error", "open"]
+    quiet, loud = (attempt["messages"][0] for attempt in attempts[:2])
+    assert "⊢ False" in quiet
+    assert "diagnostics" not in quiet
+    assert "diagnostics" in loud
+
+
 def test_autoprove_reports_progress_and_verify_judges(server):
     server.write("Before.lean", COMM)
     server.write("Auto.lean", COMM)

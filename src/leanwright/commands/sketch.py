@@ -21,11 +21,16 @@ from leanwright.search.proof import bullet, indented
 from leanwright.source.text import Edit, Source
 
 Setback = Literal["open", "error", "timeout", "crashed", "refused"]
+LONGEST_MESSAGE = 4000
 
 
 class Unusable(Exception):
     def __init__(self, outcome: Setback, *messages: str) -> None:
-        self.outcome, self.messages = outcome, list(messages)
+        self.outcome = outcome
+        self.messages = [
+            text if len(text) <= LONGEST_MESSAGE else text[:LONGEST_MESSAGE] + " …"
+            for text in messages
+        ]
 
 
 @dataclass

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from pydantic import BaseModel
 
+from leanwright.commands.quiet_grind import quietened
 from leanwright.commands.scope import Scope, resolve
 from leanwright.errors import BadInput
 from leanwright.lean.document import Document
@@ -78,13 +79,14 @@ def try_at(
 ) -> Attempt:
     try:
         tactic.encode()
-        if reason := refusal(document.parse(tactic, "tactics", hole.states[0]), allow_native):
+        tree = document.parse(tactic, "tactics", hole.states[0])
+        if reason := refusal(tree, allow_native):
             return Attempt(tactic, "refused", messages=(reason,))
     except (UnparsableText, UnicodeError) as error:
         return Attempt(tactic, "error", messages=(str(error),))
     attempts = [
         document.attempt(
-            state, tactic, timeout, explain=True, kernel=True, audit=True, by_work=False
+            state, quietened(tree), timeout, explain=True, kernel=True, audit=True, by_work=False
         )
         for state in hole.states
     ]
@@ -99,6 +101,7 @@ def try_at(
     notes = tuple(f"conditional on the unfinished {name}" for name in worst.unfinished)
     return replace(
         worst,
+        tactic=tactic,
         goals=tuple(goal for a in attempts for goal in a.goals),
         messages=worst.messages + notes,
     )
