@@ -9,8 +9,6 @@ import re
 import resource
 import shutil
 import subprocess
-from collections.abc import Callable
-from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -50,7 +48,10 @@ def unfinished_lines(file: Path, *flags: str) -> tuple[set[int], set[int]] | Non
     )
 
 
-def peer(tactic: str, folder: Path) -> Result:
+def peer(tactic: str, folder: Path, every: int) -> Result:
+    for position, file in enumerate(sorted(folder.glob("*.lean"))):
+        if position % every:
+            file.unlink()
     with Workspace(folder) as workspace:
         holes = goals(workspace).holes
     started, closed = child_seconds(), 0
@@ -97,22 +98,26 @@ def ours(hole_time: str, folder: Path) -> Result:
     }
 
 
-ENTRANTS: dict[str, Callable[[Path], Result]] = {
-    "tactic cascade": partial(peer, CASCADE),
-    "`try?`": partial(peer, "try?"),
-    "leanwright, 1 s a hole": partial(ours, "1s"),
-    "leanwright, 10 s a hole": partial(ours, "10s"),
-}
+PEERS = {"tactic cascade": CASCADE, "`try?`": "try?"}
+HOLE_TIMES = {"leanwright, 1 s a hole": "1s", "leanwright, 10 s a hole": "10s"}
+ENTRANTS = [*PEERS, *HOLE_TIMES]
 
 
-def measure(suite: str, entrant: str, work: Path) -> Result:
+def measure(suite: str, entrant: str, work: Path, every: int = 1) -> Result:
+    """A result already in `work` is kept, so an interrupted run can be resumed."""
     folder = work / f"{suite}-{'-'.join(re.findall(r'[a-z0-9]+', entrant))}"
     record = folder.with_suffix(".json")
     if not record.exists():
         if not (work / suite).exists():
             cut(suite, work / suite)
         shutil.rmtree(folder, ignore_errors=True)
-        record.write_text(json.dumps(ENTRANTS[entrant](shutil.copytree(work / suite, folder))))
+        shutil.copytree(work / suite, folder)
+        measured = (
+            peer(PEERS[entrant], folder, every)
+            if entrant in PEERS
+            else ours(HOLE_TIMES[entrant], folder)
+        )
+        record.write_text(json.dumps(measured))
     result: Result = json.loads(record.read_text())
     return result
 
@@ -164,10 +169,12 @@ def plot(results: dict[str, dict[str, Result]]) -> Figure:
 @click.command(help=__doc__)
 @click.argument("work", type=click.Path(path_type=Path))
 @click.option("--suite", "suites", multiple=True, default=["core", "mathlib"], show_default=True)
-def main(work: Path, suites: tuple[str, ...]) -> None:
+@click.option("--peers-every", default=1, help="Run the peers, which are slow, on every Nth file.")
+def main(work: Path, suites: tuple[str, ...], peers_every: int) -> None:
     work.mkdir(parents=True, exist_ok=True)
     results = {
-        s: {entrant: measure(s, entrant, work.absolute()) for entrant in ENTRANTS} for s in suites
+        s: {entrant: measure(s, entrant, work.absolute(), peers_every) for entrant in ENTRANTS}
+        for s in suites
     }
     page = DOCS / "benchmarks.md"
     page.write_text(
