@@ -5,6 +5,7 @@ entrant. The `mathlib` suite needs `lake env` of a built Mathlib.
 """
 
 import json
+import math
 import re
 import resource
 import shutil
@@ -23,7 +24,7 @@ DOCS = Path(__file__).parent.parent / "docs"
 CASCADE = "first | (rfl; done) | (simp; done) | (simp_all; done) | omega | grind | exact?"
 # `try?` can hang with few threads, or when proofs are elaborated in parallel.
 PEER_FLAGS = ("-j16", "-DElab.async=false")
-PEER_SECONDS_A_FILE = 600
+SECONDS_A_FILE = 240
 Result = dict[str, Any]
 
 
@@ -32,20 +33,15 @@ def child_seconds() -> float:
     return usage.ru_utime + usage.ru_stime
 
 
-def unfinished_lines(file: Path, *flags: str) -> tuple[set[int], set[int]] | None:
-    """The lines of plain `lean`'s errors and of its sorry warnings; None if it did not finish."""
-    command = ["lean", "--json", "-DmaxErrors=0", *flags, file]
-    try:
-        ran = subprocess.run(command, capture_output=True, text=True, timeout=PEER_SECONDS_A_FILE)
-    except subprocess.TimeoutExpired:
-        return None
-    said = [json.loads(line) for line in ran.stdout.split("\n") if line.startswith("{")]
+def compile_plainly(file: Path, *flags: str) -> tuple[set[int], set[int], float]:
+    """The lines of plain `lean`'s errors and of its sorry warnings, and how far it got."""
+    command = ["timeout", str(SECONDS_A_FILE), "lean", "--json", "-DmaxErrors=0", *flags, file]
+    ran = subprocess.run(command, capture_output=True, text=True)
+    said = [json.loads(line) for line in ran.stdout.split("\n") if line.endswith("}")]
     errors = {m["pos"]["line"] for m in said if m["severity"] == "error"}
-    return (
-        (errors, {m["pos"]["line"] for m in said if m["kind"] == "hasSorry"})
-        if ran.returncode in (0, 1)
-        else None
-    )
+    sorries = {m["pos"]["line"] for m in said if m["kind"] == "hasSorry"}
+    last_heard = max((m["pos"]["line"] for m in said), default=0)
+    return errors, sorries, math.inf if ran.returncode in (0, 1) else last_heard
 
 
 def peer(tactic: str, folder: Path, every: int) -> Result:
@@ -58,15 +54,14 @@ def peer(tactic: str, folder: Path, every: int) -> Result:
     for file in sorted(folder.glob("*.lean")):
         text = file.read_text()
         file.write_text(text.replace(HOLE, HOLE.replace("sorry", tactic)))
-        said = unfinished_lines(file, *PEER_FLAGS)
+        errors, sorries, reached = compile_plainly(file, *PEER_FLAGS)
         lines = text.split("\n")
         for hole in (hole for hole in holes if hole.file == file.name):
             first = max(
                 at for at in range(hole.line) if re.search(r"\b(theorem|lemma) ", lines[at])
             )
-            closed += said is not None and (said[0] | said[1]).isdisjoint(
-                range(first, hole.line + 1)
-            )
+            failed = (errors | sorries) & set(range(first, hole.line + 1))
+            closed += hole.line <= reached and not failed
     return {"holes": len(holes), "closed": closed, "seconds": child_seconds() - started}
 
 
@@ -83,9 +78,9 @@ def ours(hole_time: str, folder: Path) -> Result:
     ran = subprocess.run(command, cwd=folder, stdout=subprocess.PIPE, text=True)
     seconds, holes = child_seconds() - started, json.loads(ran.stdout)["holes"]
     for file in folder.glob("*.lean"):
-        said = unfinished_lines(file)
+        errors, _, reached = compile_plainly(file)
         left = sum(hole["file"] == file.name and not hole["proof"] for hole in holes)
-        if said is None or said[0] or file.read_text().count(HOLE) != left:
+        if errors or reached < math.inf or file.read_text().count(HOLE) != left:
             raise click.ClickException(f"{file} is not what leanwright reported")
     times = sorted(hole["seconds"] for hole in holes if hole["proof"])
     conditional = sum(hole["outcome"] == "conditional" for hole in holes)
