@@ -96,7 +96,7 @@ def try_at(
         return Attempt(
             tactic,
             "error",
-            messages=("it cites the declaration itself, and does not terminate",),
+            messages=("its recursion is not accepted in the whole declaration",),
         )
     notes = tuple(f"conditional on the unfinished {name}" for name in worst.unfinished)
     return replace(

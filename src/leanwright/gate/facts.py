@@ -4,14 +4,9 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
 
-from pydantic import BaseModel, ConfigDict
-
+from leanwright.lean.frozen import Frozen
 from leanwright.lean.wire import Message
 from leanwright.source.text import Position
-
-
-class Frozen(BaseModel):
-    model_config = ConfigDict(frozen=True)
 
 
 class Constant(Frozen):

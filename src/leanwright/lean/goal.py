@@ -3,14 +3,9 @@
 from collections.abc import Iterable, Sequence
 from typing import Literal
 
-from pydantic import BaseModel, ConfigDict
-
 from leanwright.lean.document import Document
+from leanwright.lean.frozen import Frozen
 from leanwright.lean.holes import State
-
-
-class Frozen(BaseModel):
-    model_config = ConfigDict(frozen=True)
 
 
 class Formula(Frozen):

@@ -22,6 +22,11 @@ HARMLESS_OPTIONS = (
 
 def refusal(tree: Syntax, allow_native: bool) -> str | None:
     """Why this syntax must not be elaborated, if it must not."""
+    for node in tree.walk():
+        if node.kind.endswith(".letRecDecl") and any(node.outermost("Lean.Parser.Term.attributes")):
+            return "an attribute on a `let rec` may register code to run"
+        if node.kind.startswith("Aesop.") and node.text == "tactic":
+            return "Aesop's `tactic` rules run code"
     tokens = [node for node in tree.walk() if node.kind in ("atom", "ident")]
     words = [token.text.replace("«", "").replace("»", "") for token in tokens]
     for token, previous, word, following in zip(

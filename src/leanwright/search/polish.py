@@ -18,6 +18,7 @@ PLAINER = (
     (r"^apply (?=\S+$)", "exact "),
     (r" generalizing .*?(?= with\b|$)", ""),
 )
+FIRST_LIMIT_SECONDS = 10.0
 REPORTS_LEMMAS = ("simp", "simp_all", "simpa", "grind")
 
 
@@ -27,6 +28,7 @@ class Polisher:
     ) -> None:
         self._document, self._objects = document, objects
         self._clock, self._deadline = document.clock(), seconds
+        self._limit = FIRST_LIMIT_SECONDS
 
     def polish(self, proof: Proof) -> Proof:
         """Leaves first: a step that changes would leave the states below it out of date."""
@@ -41,47 +43,56 @@ class Polisher:
         proof = _without_unused_names(proof)
         if not proof.children and not re.search(r"\[|_all|^apply|^grind ", proof.tactic):
             return proof
-        started = self._clock()
-        if not self._closes(proof, 10):
+        self._limit = FIRST_LIMIT_SECONDS
+        if not self._improves(proof):
             return proof
-        limit = 0.1 + 2.5 * (self._clock() - started)
-        for index in reversed(range(len(LemmaList.all_in(proof.tactic)))):
-            proof = self._fewer_lemmas(proof, index, limit)
+        lists = list(reversed(range(len(LemmaList.all_in(proof.tactic)))))
+        for index in lists:
+            call = LemmaList.all_in(proof.tactic)[index]
+            if len(call.lemmas) > 2 and len(used := self._used(proof, call)) < len(call.lemmas):
+                proof = self._with(proof, call, used) or proof
+        # Without its raised limits a step fails sooner, which speeds up what follows.
+        proof = self._plainer(proof)
+        for index in lists:
+            proof = self._fewer_lemmas(proof, index)
+        return _merged_rewrites(self._plainer(proof))
+
+    def _plainer(self, proof: Proof) -> Proof:
         for pattern, plainer in PLAINER:
             simpler = replace(proof, tactic=re.sub(pattern, plainer, proof.tactic, flags=re.M))
-            if simpler.tactic != proof.tactic and self._closes(simpler, limit):
+            if simpler.tactic != proof.tactic and self._improves(simpler):
                 proof = simpler
-        return _merged_rewrites(proof)
+        return proof
 
-    def _fewer_lemmas(self, proof: Proof, index: int, limit: float) -> Proof:
+    def _fewer_lemmas(self, proof: Proof, index: int) -> Proof:
         call = LemmaList.all_in(proof.tactic)[index]
         kept = list(call.lemmas)
-
-        def suffice(lemmas: list[str]) -> bool:
-            if not lemmas and call.tactic in REWRITERS:
-                return False
-            return self._closes(replace(proof, tactic=call.render(lemmas)), limit)
-
-        if (
-            len(kept) > 2
-            and len(used := self._used(proof, call, limit)) < len(kept)
-            and suffice(used)
-        ):
-            kept = used
         for size in _halving(len(kept)):
-            at = len(kept)
-            while at > 0:
+            for at in range(len(kept), 0, -size):
                 fewer = kept[: max(0, at - size)] + kept[at:]
-                kept = fewer if suffice(fewer) else kept
-                at -= size
-        return proof if len(kept) == len(call.lemmas) else replace(proof, tactic=call.render(kept))
+                if shorter := self._with(proof, call, fewer):
+                    proof, kept = shorter, fewer
+        return proof
 
-    def _used(self, proof: Proof, call: LemmaList, limit: float) -> list[str]:
+    def _with(self, proof: Proof, call: LemmaList, lemmas: list[str]) -> Proof | None:
+        if not lemmas and call.tactic in REWRITERS:
+            return None
+        changed = replace(proof, tactic=call.render(lemmas))
+        return changed if self._improves(changed) else None
+
+    def _improves(self, proof: Proof) -> bool:
+        """Whether it closes the goal without being much slower than the last version that did."""
+        started = self._clock()
+        if closes := self._closes(proof, self._limit):
+            self._limit = 0.1 + 2 * (self._clock() - started)
+        return closes
+
+    def _used(self, proof: Proof, call: LemmaList) -> list[str]:
         """One run of the tactic's `?` form names the lemmas that took part."""
         if call.tactic not in REPORTS_LEMMAS or proof.state is None:
             return list(call.lemmas)
         probe = replace(call, tactic=call.tactic + "?").render(call.lemmas)
-        said = self._document.attempt(proof.state, probe, 2 * limit, suggest=True).suggestions
+        said = self._document.attempt(proof.state, probe, 3 * self._limit, suggest=True).suggestions
         words = {
             part for text in said for name in IDENTIFIER.findall(text) for part in name.split(".")
         }

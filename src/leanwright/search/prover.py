@@ -13,7 +13,7 @@ from leanwright.search.proof import Proof, indented
 from leanwright.search.site import Site
 
 CHECK_SECONDS = 20.0
-POLISH_SECONDS = 3.0
+POLISH_SECONDS = 8.0
 
 
 @dataclass(frozen=True)

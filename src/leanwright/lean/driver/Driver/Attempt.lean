@@ -86,21 +86,25 @@ def citesItself (goal : MVarId) (proof : Expr) : MetaM Bool := do
 
 def runTactics (request : Json) (goals : List MVarId) (tactics : Syntax) :
     TermElabM (List (String × Json)) := do
+  let localDefinitions := (← get).letRecsToLift.length
   let remaining ← Tactic.run goals.head! do
     Tactic.setGoals goals
     withReader ({ · with recover := flag request "explain" }) (Tactic.evalTactic tactics)
     Term.synthesizeSyntheticMVarsNoPostponing
   if ← MonadLog.hasErrors then throwAbortTactic
-  let mut recursive := false
+  -- A `let rec` is filled in and checked only when its whole declaration is.
+  let deferred : Bool := (← get).letRecsToLift.length > localDefinitions
+  let isFinished := remaining.isEmpty && !deferred
+  let mut recursive := deferred
   let mut unfinished := #[]
   for goal in goals do
     let proof ← instantiateMVars (.mvar goal)
     if ← admits goal proof then throwError "the tactic admits a goal"
-    if remaining.isEmpty && proof.hasExprMVar && !(← hasUnknowns goal) then
+    if isFinished && proof.hasExprMVar && !(← hasUnknowns goal) then
       throwError "the proof has unassigned metavariables"
     recursive := recursive || (← citesItself goal proof)
     if flag request "audit" then unfinished := unfinished ++ (← unfinishedLemmas proof)
-    if flag request "kernel" && remaining.isEmpty then kernelCheck goal proof
+    if flag request "kernel" && isFinished then kernelCheck goal proof
   let suggestions := (← getInfoTrees).toList.flatMap fun tree =>
     tree.foldInfo (fun _ info found => found ++ (suggestion? info).toList) []
   let shown ← if flag request "explain" then remaining.mapM (toString <$> Meta.ppGoal ·) else pure []
