@@ -71,3 +71,12 @@ def test_parallel_callers_all_keep_their_proofs(server):
     assert [call.result().content for call in calls if call.result().is_error] == []
     assert all(word in server.read("Shared.lean") for word in ("first", "second", "third"))
     assert server.call("verify", file="Shared.lean", against="Original.lean")["accepted"]
+
+
+def test_long_proofs_on_one_line_can_arrive_right_to_left(server):
+    server.write("Row.lean", "theorem two (n : Nat) : n = n ∧ n ≤ n := ⟨sorry, sorry⟩\n")
+    for hole in reversed(server.call("goals", target="Row.lean")["holes"]):
+        filled = server.call(
+            "fill_hole", file="Row.lean", line=1, column=hole["column"], proof="have m := n\nomega"
+        )
+    assert filled["outcome"] == "proved"

@@ -77,9 +77,14 @@ def _term_layouts(
         yield Edit(
             start, stop, term if is_open_ended or IDENTIFIER.fullmatch(term) else f"({term})"
         )
+    line, column = source.position(start)
+    if "\n" in tactics and re.search("sorry|admit", source.text[start - column : start]):
+        # Filling the hole to its left would shift this one, and break lines aligned under it.
+        depth = len(owner := source.lines(line, line)) - len(owner.lstrip(" ·")) + 4
+        block = "by" + indented("\n" + wrapped(tactics, depth), depth)
+        yield Edit(start, stop, block if is_open_ended else f"({block})")
     if not is_open_ended:
         return
-    column = source.position(start).column
     starts_line = not source.text[start - column : start].strip()
     leading = source.text[:start].rstrip().rpartition("\n")[2]
     fits_inline = _fits(source, start, stop, f"by {tactics}") and not starts_line
