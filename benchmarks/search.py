@@ -144,8 +144,8 @@ def plot(results: dict[str, dict[str, Result]]) -> Figure:
             [*times, max(10, *times)], [*shares, shares[-1]], where="post", label="leanwright"
         )
         for label, result, style in (
-            ("try?, no limit", tried, "--"),
-            ("cascade, no limit", cascade, ":"),
+            ("try?", tried, "--"),
+            ("cascade", cascade, ":"),
         ):
             axes.axhline(
                 100 * result["closed"] / result["holes"], color="grey", linestyle=style, label=label
