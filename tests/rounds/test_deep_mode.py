@@ -134,7 +134,7 @@ def test_interrupted_run_resumes_with_its_lemmas_but_runs_no_code_from_memory(fo
     ("deep", "reason"),
     [
         (DeepOptions(max_lines=3), "--deep-max-lines is 3"),
-        (DeepOptions(always_rolls_back=True), "--deep-rollback"),
+        (DeepOptions(rollback="always"), "--deep-rollback"),
     ],
 )
 def test_breached_fence_leaves_the_file_as_it_was(folder, workspace, deep, reason):

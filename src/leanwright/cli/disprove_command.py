@@ -1,10 +1,8 @@
 """`leanwright disprove`."""
 
-import sys
 from collections.abc import Iterator, Sequence
 
-import click
-
+from leanwright.cli.asking import choose, confirm, has_terminal
 from leanwright.cli.common import finish, indent, table_command, workspace_for
 from leanwright.commands.disprove import Disproof, DisproveOptions, Guide, disprove
 from leanwright.invocation import ParseResult, duration_seconds
@@ -23,21 +21,19 @@ class TerminalGuide(Guide):
         self._asks_to_commit = asks_to_commit
 
     def choose(self, cycle: int, menu: Sequence[Method]) -> Method | None:
-        choices = click.Choice([*menu, "stop"])
-        answer = click.prompt(f"Cycle {cycle}: method", type=choices, default=menu[0], err=True)
+        answer: str = choose(f"Cycle {cycle}: method", [*menu, "stop"], unattended=menu[0])
         return next((method for method in menu if method == answer), None)
 
     def may_commit(self, diff: str) -> bool:
-        return not self._asks_to_commit or click.confirm(f"{diff}Commit?", err=True)
+        return not self._asks_to_commit or confirm(f"{diff}Commit?")
 
 
 @table_command("disprove")
 def command(parsed: ParseResult) -> None:
-    has_terminal = sys.stdin.isatty() and sys.stderr.isatty()
     commit = parsed.value("--commit")
     options = DisproveOptions(
         hole_time=duration_seconds(parsed.value("--hole-time")),
-        commit=commit == "auto" or (commit == "ask" and has_terminal),
+        commit=commit == "auto" or (commit == "ask" and has_terminal()),
         dry_run=parsed.value("--dry-run"),
         allow_native=parsed.value("--allow-native"),
         knowledge_searches=parsed.value("--knowledge-search-budget"),
@@ -48,7 +44,7 @@ def command(parsed: ParseResult) -> None:
         ),
     )
     target = parsed.positionals["target"]
-    guide = TerminalGuide(commit == "ask") if has_terminal else Guide()
+    guide = TerminalGuide(commit == "ask")
     with workspace_for(target, parsed.value("--jobs")) as workspace:
         result = disprove(workspace, target, options, guide)
     finish(result, parsed.value("--json"), list(_lines(result)), result.exit_code)

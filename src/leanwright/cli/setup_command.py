@@ -4,6 +4,8 @@ import sys
 
 import click
 
+from leanwright.cli.asking import confirm
+
 
 @click.command("setup")
 @click.option("--if-missing", is_flag=True, help="Install nothing if the right Lean is on PATH.")
@@ -32,9 +34,7 @@ def command(if_missing: bool) -> None:
 
 def offer_setup() -> bool:
     """At a terminal, offers to install Lean, and says whether it did."""
-    if not (sys.stdin.isatty() and sys.stderr.isatty()):
-        return False
-    if not click.confirm("No Lean found. Install it into your cache (about 4 GB)?", err=True):
+    if not confirm("No Lean found. Install it into your cache (about 4 GB)?"):
         return False
     from leanwright.lean.install import install_lean
 

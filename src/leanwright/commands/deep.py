@@ -126,4 +126,4 @@ def breach(options: DeepOptions, before: Source, after: Source) -> str | None:
     lines = sum(old_end - old + new_end - new for _, old, old_end, new, new_end in changes)
     if lines > options.max_lines:
         return f"the proof changes {lines} lines, and --deep-max-lines is {options.max_lines}"
-    return "--deep-rollback is `always`" if options.always_rolls_back else None
+    return "--deep-rollback is `always`" if options.rollback == "always" else None

@@ -1,5 +1,6 @@
 """`contract run`: answers a dispatch from outside, with a handoff however the work ends."""
 
+from collections.abc import Callable
 from contextlib import closing
 from pathlib import Path
 
@@ -31,8 +32,16 @@ def run_dispatch(
         return _declined(
             dispatch, "protocol", refusal, previous.blocker_signature if previous else None
         )
-    if dispatch.worker != "proof-repair":
-        return _declined(dispatch, "capability", "`contract run` serves only `proof-repair`")
+    if dispatch.worker not in WORKERS:
+        served = ", ".join(f"`{worker}`" for worker in WORKERS)
+        return _declined(dispatch, "capability", f"`contract run` serves only {served}")
+    try:
+        return WORKERS[dispatch.worker](dispatch, hole_time, aids or Aids())
+    except KeyboardInterrupt:
+        return contract.stopped(dispatch, "user-stop")
+
+
+def _repair(dispatch: Dispatch, hole_time: float, aids: Aids) -> Handoff:
     error = reported_error(dispatch)
     path = _listed(dispatch, error.file)
     if path is None:
@@ -48,12 +57,16 @@ def run_dispatch(
             if draft is None:
                 detail = f"parameters.error.line: {error.file} has no command at line {error.line}"
                 return contract.protocol_error(dispatch.to_json(), detail)
-            return repair_error(dispatch, draft, hole_time, aids or Aids())
+            return repair_error(dispatch, draft, hole_time, aids)
     except LeanwrightError as failure:
         reason = f"Lean gave neither a goal nor diagnostics: {failure}"
         return _declined(dispatch, "capability", reason, f"{error.file}:{error.line}:no-lean")
-    except KeyboardInterrupt:
-        return contract.stopped(dispatch, "user-stop")
+
+
+# One that edits files does so through `custody.in_custody`.
+WORKERS: dict[str | None, Callable[[Dispatch, float, Aids], Handoff]] = {
+    "proof-repair": _repair,
+}
 
 
 def _declined(

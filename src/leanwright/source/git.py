@@ -1,5 +1,6 @@
 """Commits that hold one run's edits and nothing else."""
 
+import os
 import shutil
 import subprocess
 from collections.abc import Sequence
@@ -32,6 +33,16 @@ class Repository:
         """The file as `HEAD` has it."""
         shown = _git(self.root, "cat-file", "--filters", f"HEAD:{self._name(path)}")
         return None if shown.returncode else shown.stdout
+
+    def remote_urls(self) -> list[str]:
+        return [line.split()[1] for line in self._said("remote", "-v").splitlines() if " " in line]
+
+    def _said(self, *words: str) -> str:
+        ran = _git(self.root, *words)
+        if ran.returncode:
+            cause = ran.stderr.decode(errors="replace").strip()
+            raise EnvironmentFailure(f"`git {words[0]}` failed: {cause}")
+        return os.fsdecode(ran.stdout)
 
     def is_clean(self, path: Path) -> bool:
         """Tracked, with no change staged or unstaged."""
