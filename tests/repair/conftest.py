@@ -3,9 +3,9 @@ import pytest
 from leanwright.commands.options import ProvingOptions
 from leanwright.commands.repair import repair
 from leanwright.commands.repair_result import RepairOptions
+from leanwright.editing.draft import drafts_of
 from leanwright.lean.document import Document
 from leanwright.lean.project import Project
-from leanwright.repair.draft import drafts_of
 from leanwright.source.text import Source
 
 

@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 
 from leanwright.commands.repair_result import DeclarationResult
+from leanwright.editing.draft import Draft
 from leanwright.gate.patches import Patch, Ruling
 from leanwright.lean.driver_process import RequestFailed, Stopped
-from leanwright.repair.draft import Draft
 from leanwright.repair.missing_import import missing_import
 from leanwright.repair.parent import CONFIRM_SECONDS, Case, mend
 from leanwright.repair.upgrade.backward import with_backward_option

@@ -9,10 +9,10 @@ from leanwright.commands.repair_declaration import Entry, propose
 from leanwright.commands.repair_imports import open_for_repair
 from leanwright.commands.repair_result import DeclarationResult, RepairOptions
 from leanwright.commands.scope import Scope
+from leanwright.editing.draft import Draft, drafts_of
 from leanwright.gate.patches import Patch, Ruling, rule_again
 from leanwright.lean.document import Document
 from leanwright.lean.scratch_build import ScratchBuild
-from leanwright.repair.draft import Draft, drafts_of
 from leanwright.repair.parent import Case
 from leanwright.repair.upgrade.deprecations import deprecations
 from leanwright.repair.upgrade.duplicates import taken_name

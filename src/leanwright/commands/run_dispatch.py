@@ -8,11 +8,11 @@ from leanwright import contract
 from leanwright.commands.options import ProvingOptions
 from leanwright.contract import Blocker, Dispatch, Handoff
 from leanwright.contract.handoff import BlockerKind
+from leanwright.editing.draft import Draft, drafts_of
 from leanwright.errors import LeanwrightError
 from leanwright.lean.document import Document
 from leanwright.lean.project import project_root
 from leanwright.lean.scratch_build import ScratchBuild
-from leanwright.repair.draft import Draft, drafts_of
 from leanwright.repair.parent import CONFIRM_SECONDS
 from leanwright.repair.worker import Aids, repair_error, reported_error
 from leanwright.source.text import Source

@@ -4,11 +4,11 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
+from leanwright.editing.draft import Problem
+from leanwright.editing.edits import fitted
 from leanwright.lean.classify import classify
 from leanwright.lean.refusal import refusal
 from leanwright.lean.syntax import UnparsableText
-from leanwright.repair.draft import Problem
-from leanwright.repair.edits import fitted
 from leanwright.repair.leads import Step, Trial
 from leanwright.repair.mender import Mender
 from leanwright.repair.signature import error_key

@@ -1,8 +1,8 @@
 """Asks whether a statement is true at all, before more time goes into its proof."""
 
+from leanwright.editing.draft import Draft
 from leanwright.lean.driver_process import RequestFailed, Stopped
 from leanwright.refute.quick import quick_refutation
-from leanwright.repair.draft import Draft
 from leanwright.source.text import Edit
 
 STATEMENT_SECONDS = 5.0

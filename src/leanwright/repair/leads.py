@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from leanwright.repair.draft import Draft, Problem
+from leanwright.editing.draft import Draft, Problem
 from leanwright.source.text import Edit, offset_after
 
 

@@ -3,8 +3,8 @@
 from collections import Counter
 from difflib import SequenceMatcher
 
+from leanwright.editing.draft import Draft
 from leanwright.lean.refusal import refusal
-from leanwright.repair.draft import Draft
 from leanwright.search.placement import MAX_COLUMNS
 
 MAX_LINES = 5

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from leanwright.repair.draft import Problem
+from leanwright.editing.draft import Problem
 from leanwright.source.text import Edit
 
 

@@ -11,11 +11,11 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import count
 
+from leanwright.editing.draft import Draft, Problem
+from leanwright.editing.edits import fitted
 from leanwright.lean.driver_process import RequestFailed, Stopped
 from leanwright.lean.holes import Hole
 from leanwright.repair import limits
-from leanwright.repair.draft import Draft, Problem
-from leanwright.repair.edits import fitted
 from leanwright.repair.leads import Lead, Step, Trial, got_further, snippet
 from leanwright.repair.memory import Memory
 from leanwright.repair.rules import OPENINGS, RULES, lean3

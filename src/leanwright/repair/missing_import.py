@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from contextlib import closing
 from itertools import islice
 
+from leanwright.editing.draft import Draft, drafts_of
 from leanwright.lean.document import Document
 from leanwright.lean.project import ImportFailure, Project
-from leanwright.repair.draft import Draft, drafts_of
 from leanwright.repair.parent import CONFIRM_SECONDS
 from leanwright.repair.rules.names import UNKNOWN, without_projections
 from leanwright.source.text import Edit

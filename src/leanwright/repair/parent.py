@@ -5,11 +5,11 @@ from dataclasses import dataclass, field
 
 from leanwright import contract
 from leanwright.contract import Dispatch, FileBaseline, Handoff
+from leanwright.editing.draft import Draft, Problem
 from leanwright.lean.classify import classify
 from leanwright.lean.driver_process import Stopped
 from leanwright.repair import limits
 from leanwright.repair.diffs import DiffMismatch, patched
-from leanwright.repair.draft import Draft, Problem
 from leanwright.repair.worker import OVERSIZE, Aids, repair_error
 from leanwright.source import baseline
 

@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 from typing import Literal
 
+from leanwright.editing.edits import as_run
+from leanwright.editing.tree import kind_of
 from leanwright.lean.syntax import Syntax
-from leanwright.repair.site import Site, as_run
-from leanwright.repair.tree import kind_of
+from leanwright.repair.site import Site
 from leanwright.source.text import Edit, Source
 
 Prospect = Literal["fails", "fails later", "may work"]

@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from functools import cached_property
 
+from leanwright.editing.draft import Draft, Problem
+from leanwright.editing.edits import as_run, deleted
+from leanwright.editing.tree import BY, Tree, kind_of
 from leanwright.lean.driver_process import Stopped
 from leanwright.lean.goal import Goal, Scope, describe
 from leanwright.lean.holes import Hole, State
 from leanwright.lean.syntax import TACTIC_SEQUENCE, Syntax
-from leanwright.repair.draft import Draft, Problem
-from leanwright.repair.edits import deleted
-from leanwright.repair.tree import BY, Tree, kind_of
 from leanwright.source.text import Edit, landing_spans
 
 ALTERNATIVES = ("inductionAlt", "vcAlt")
@@ -143,8 +143,3 @@ class Site:
                 self._hardest = state
                 return False
         return True
-
-
-def as_run(first: Syntax, text: str) -> str:
-    """At its own column, so that its later lines still line up."""
-    return " " * first.column + text

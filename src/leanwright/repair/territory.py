@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator
 
+from leanwright.editing.draft import Draft, Problem
+from leanwright.editing.tree import BY, Tree, kind_of
 from leanwright.lean.syntax import Syntax
-from leanwright.repair.draft import Draft, Problem
-from leanwright.repair.tree import BY, Tree, kind_of
 from leanwright.source.text import Edit
 
 HOLDS_A_VALUE = ("structInstFieldDef", "matchAlt", "letIdDecl", "decreasingBy")

@@ -11,11 +11,11 @@ from leanwright.contract.answers import Work
 from leanwright.contract.dispatch import LeanError, RepairParameters
 from leanwright.contract.handoff import Artifact, BlockerClass, Candidate, Evidence
 from leanwright.contract.model import Attempt
+from leanwright.editing.draft import Draft, Problem
 from leanwright.invocation import duration_seconds
 from leanwright.lean.classify import classify
 from leanwright.lean.driver_process import Stopped
 from leanwright.repair.advice import Advisers, consult
-from leanwright.repair.draft import Draft, Problem
 from leanwright.repair.falsity import counterexample
 from leanwright.repair.leads import Lead, Trial
 from leanwright.repair.limits import MAX_LINES

@@ -4,12 +4,12 @@ import re
 
 from rapidfuzz import fuzz
 
+from leanwright.editing.edits import replaced, without
+from leanwright.editing.tree import kind_of
 from leanwright.lean.goal import describe
 from leanwright.lean.syntax import Syntax
-from leanwright.repair.edits import replaced, without
 from leanwright.repair.rules.rule import Proposals
 from leanwright.repair.site import Site
-from leanwright.repair.tree import kind_of
 from leanwright.source.text import Edit
 
 NOT_PROVIDED = r"alternative [`'](\S+)[`'] has not been provided"

@@ -5,7 +5,7 @@ They work on text, since there is no tree. Lean's parser then judges each result
 import re
 from collections.abc import Iterator
 
-from leanwright.repair.draft import Draft, Problem
+from leanwright.editing.draft import Draft, Problem
 from leanwright.search.words import split_top_level
 from leanwright.source.text import Edit
 

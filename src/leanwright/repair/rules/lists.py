@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from itertools import combinations
 
+from leanwright.editing.edits import replaced, without
+from leanwright.editing.tree import kind_of
 from leanwright.lean.syntax import Syntax
 from leanwright.repair import hints
-from leanwright.repair.edits import replaced, without
 from leanwright.repair.rules.rule import Proposals
 from leanwright.repair.site import Site
-from leanwright.repair.tree import kind_of
 from leanwright.search.lemma_list import REWRITERS, SIMPLIFIERS, LemmaList
 from leanwright.source.text import Edit
 

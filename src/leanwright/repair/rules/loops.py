@@ -5,10 +5,10 @@ import re
 from collections.abc import Iterator
 from itertools import combinations, permutations
 
+from leanwright.editing.tree import kind_of
 from leanwright.lean.syntax import Syntax
 from leanwright.repair.rules.rule import Proposals
 from leanwright.repair.site import Site
-from leanwright.repair.tree import kind_of
 from leanwright.source.text import Edit
 
 HALVES = {"fst": "snd", "snd": "fst", "1": "2", "2": "1"}

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 from rapidfuzz import fuzz, process
 
+from leanwright.editing.edits import before
 from leanwright.repair import hints
-from leanwright.repair.edits import before
 from leanwright.repair.rules.rule import Proposals
 from leanwright.repair.site import Site
 from leanwright.search.library import Library, best

@@ -4,12 +4,12 @@ more of them, or in another order, the names land on the wrong ones."""
 import re
 from collections.abc import Iterator, Sequence
 
+from leanwright.editing.tree import kind_of
 from leanwright.lean.driver_process import Stopped
 from leanwright.lean.goal import describe
 from leanwright.lean.syntax import TACTIC_SEQUENCE, Syntax
 from leanwright.repair.rules.rule import Proposals
 from leanwright.repair.site import Site
-from leanwright.repair.tree import kind_of
 from leanwright.source.text import Edit
 
 NAMING = ("case", "tacticNext_=>_", "renameI")

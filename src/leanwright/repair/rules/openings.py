@@ -1,10 +1,10 @@
 """When no rule fits: ways to turn just the failing part into a hole for the search."""
 
-from leanwright.repair.edits import after, replaced
+from leanwright.editing.edits import after, replaced
+from leanwright.editing.tree import kind_of
 from leanwright.repair.rules.rule import Proposals
 from leanwright.repair.rules.terms import blamed_terms
 from leanwright.repair.site import Site
-from leanwright.repair.tree import kind_of
 from leanwright.source.text import Edit
 
 MAX_LOST_LINES = 12

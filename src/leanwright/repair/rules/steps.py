@@ -2,11 +2,11 @@
 
 import re
 
+from leanwright.editing.edits import after, before, deleted, replaced, without
+from leanwright.editing.tree import THEN_ALL, kind_of
 from leanwright.repair import hints
-from leanwright.repair.edits import after, before, deleted, replaced, without
 from leanwright.repair.rules.rule import Proposals
 from leanwright.repair.site import Site
-from leanwright.repair.tree import THEN_ALL, kind_of
 from leanwright.search.lemma_list import REWRITERS, LemmaList
 from leanwright.source.text import Edit
 

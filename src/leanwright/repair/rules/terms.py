@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterator
 from itertools import combinations
 
+from leanwright.editing.edits import atomic, before, replaced, without
+from leanwright.editing.tree import kind_of
 from leanwright.lean.syntax import Syntax
 from leanwright.repair import hints
-from leanwright.repair.edits import atomic, before, replaced, without
 from leanwright.repair.rules.rule import Proposals
 from leanwright.repair.site import Site
-from leanwright.repair.tree import kind_of
 from leanwright.source.text import Edit
 
 ILL_TYPED = (

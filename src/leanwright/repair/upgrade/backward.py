@@ -1,7 +1,7 @@
 """The last resort: one theorem keeps an older Lean's behaviour. It is debt, and listed as such."""
 
+from leanwright.editing.draft import Draft
 from leanwright.lean.driver_process import Stopped
-from leanwright.repair.draft import Draft
 from leanwright.source.text import Edit
 
 OPTIONS = (

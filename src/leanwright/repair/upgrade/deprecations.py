@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator
 
+from leanwright.editing.draft import Draft
+from leanwright.editing.edits import fitted
 from leanwright.lean.driver_process import Stopped
 from leanwright.lean.wire import Message
-from leanwright.repair.draft import Draft
-from leanwright.repair.edits import fitted
 from leanwright.search.library import Library
 from leanwright.search.words import last_component
 from leanwright.source.text import Edit

@@ -3,10 +3,10 @@
 import re
 from dataclasses import dataclass
 
+from leanwright.editing.draft import Draft, Problem
+from leanwright.editing.tree import kind_of
 from leanwright.lean.holes import Hole
 from leanwright.lean.syntax import Syntax
-from leanwright.repair.draft import Draft, Problem
-from leanwright.repair.tree import kind_of
 from leanwright.search.prover import Prover
 from leanwright.search.words import last_component
 from leanwright.source.text import Edit, offset_after

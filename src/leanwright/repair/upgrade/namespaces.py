@@ -1,7 +1,7 @@
 """A namespace that the library has moved whole, as it moved `Std.Range` to `Std.Legacy.Range`."""
 
-from leanwright.repair.draft import Draft
-from leanwright.repair.edits import fitted
+from leanwright.editing.draft import Draft
+from leanwright.editing.edits import fitted
 from leanwright.repair.rules.names import UNKNOWN
 from leanwright.source.text import Edit
 

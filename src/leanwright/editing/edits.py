@@ -8,8 +8,8 @@ from itertools import accumulate
 
 from rapidfuzz.distance import Postfix, Prefix
 
+from leanwright.editing.tree import THEN_ALL, Tree, kind_of
 from leanwright.lean.syntax import Syntax
-from leanwright.repair.tree import THEN_ALL, Tree, kind_of
 from leanwright.search.placement import MAX_COLUMNS
 from leanwright.search.proof import indented
 from leanwright.search.words import CLOSERS, OPENERS
@@ -20,6 +20,11 @@ ATOMIC = ("ident", "paren", "anonymousCtor", "hole", "proj", "num", "tuple", "ty
 
 def replaced(node: Syntax, text: str) -> Edit:
     return Edit(node.start, node.stop, indented(text, node.column))
+
+
+def as_run(first: Syntax, text: str) -> str:
+    """At its own column, so that its later lines still line up."""
+    return " " * first.column + text
 
 
 def before(tree: Tree, step: Syntax, tactics: str) -> Edit:

@@ -5,12 +5,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
+from leanwright.editing.edits import differences
+from leanwright.editing.tree import BODIES, Tree, kind_of, shifted
 from leanwright.lean.document import Document
 from leanwright.lean.holes import Command, Hole
 from leanwright.lean.syntax import Syntax, UnparsableText
 from leanwright.lean.wire import Message
-from leanwright.repair.edits import differences
-from leanwright.repair.tree import BODIES, Tree, kind_of, shifted
 from leanwright.source.text import Edit, Source, offset_before
 
 ECHO = re.compile(r"unsolved goals|`\w+` made no progress|`grind` failed")

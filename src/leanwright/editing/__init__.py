@@ -1,0 +1,1 @@
+"""A written proof as a tree, edits that keep its layout, and what Lean says of the result."""
