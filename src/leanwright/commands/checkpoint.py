@@ -10,6 +10,7 @@ from leanwright.lean.workspace import Workspace
 from leanwright.source.git import Repository
 from leanwright.source.scan import lean_files
 from leanwright.source.text import Source
+from leanwright.state.phases import phase
 
 SUBJECT_COLUMNS = 72
 OWN_COMMIT = ("fill:", "disprove:")
@@ -31,6 +32,7 @@ class Committer:
                 repository.root
             ) and repository.is_clean(path)
 
+    @phase("commit")
     def commit(self, works: Sequence[FileWork], checkpoint: bool) -> None:
         """Fills get a commit for each file. Other edits share one, if `checkpoint` is on."""
         ready = [work for work in works if work.uncommitted and self._may_commit(work)]

@@ -18,6 +18,7 @@ from leanwright.gate.survey import Survey, survey
 from leanwright.lean.workspace import Workspace
 from leanwright.source.text import Source
 from leanwright.state.counters import Counters, StopReason
+from leanwright.state.phases import timed
 from leanwright.state.run_record import save_run
 
 FIRST_SLICE_SECONDS = 1.0
@@ -48,6 +49,7 @@ class Run:
         self._slice = FIRST_SLICE_SECONDS
         self._repairs: list[DeclarationResult] = []
 
+    @timed()
     def run(self) -> Summary:
         try:
             reason: StopReason = "queue-empty"
@@ -203,9 +205,6 @@ class Run:
         return summary
 
     def _save(self, summary: Summary) -> None:
-        if not self._options.dry_run and summary.holes:
+        if not self._options.dry_run and (summary.holes or summary.repairs):
             root = self._workspace.project.root
-            try:
-                save_run(root, self._command, self._counters, summary.model_dump())
-            except OSError as error:
-                summary.notes.append(f"the run's record was not saved: {error}")
+            summary.notes += save_run(root, self._command, self._counters, summary.model_dump())

@@ -19,6 +19,8 @@ from leanwright.rounds.induction.attempt import Allotment, DeepAttempt
 from leanwright.rounds.memory import Memory
 from leanwright.source.text import Source
 from leanwright.state.folder import state_folder
+from leanwright.state.phases import phase
+from leanwright.state.run_record import TreeLink
 
 RECURSION_SHARE = 0.75
 """Of a hole's remaining time, if its goal is about recursive definitions and can be tested."""
@@ -60,6 +62,7 @@ class DeepRun:
     def _seconds_left(self, task: Task) -> float:
         return self._options.hole_time - task.prover.seconds_spent
 
+    @phase("deep")
     def _attempt(self, document: Document, work: FileWork, task: Task) -> None:
         start, clock = work.source.position(task.offset), document.clock()
         hole = next((hole for hole in document.holes if hole.start == start), None)
@@ -73,10 +76,11 @@ class DeepRun:
             self._progress.working_on(task.result)
             seconds = min(share * self._seconds_left(task), self._deadline - time.monotonic())
             allotment = Allotment(seconds, f"{self._options.hole_time} {self._options.deep}")
-            with self._memory() as memory:
+            problem_id = f"{work.name}/{hole.declaration}".replace("..", "_")
+            with self._memory() as memory, TreeLink.around(problem_id) as task.result.tree:
                 if not attempt.run(
                     memory,
-                    f"{work.name}/{hole.declaration}".replace("..", "_"),
+                    problem_id,
                     allotment,
                     lambda assembled: self._write(work, task, assembled),
                 ):

@@ -23,6 +23,7 @@ from leanwright.source.diff import unified_diff
 from leanwright.source.text import Source
 from leanwright.source.writer import require_writable
 from leanwright.state.counters import Counters, Limits
+from leanwright.state.phases import phase, timed
 from leanwright.state.run_record import save_run
 
 TIME_SHARES: dict[Method, float] = {"enumerate": 0.3, "decide-cascade": 0.5, "mine": 0.6}
@@ -87,6 +88,7 @@ class Disproof(BaseModel):
         return 0 if self.outcome == "REFUTED" else 1
 
 
+@timed()
 def disprove(
     workspace: Workspace,
     target: str | Path,
@@ -145,7 +147,8 @@ class _Run:
         result.stuck_cycles = self._counters.stuck_cycles_total
         result.seconds = round(self._counters.elapsed, 2)
         if not self._options.dry_run:
-            save_run(self._project.root, "disprove", self._counters, result.model_dump())
+            record = result.model_dump()
+            result.notes += save_run(self._project.root, "disprove", self._counters, record)
         return result
 
     def _seconds_left(self) -> float:
@@ -171,6 +174,7 @@ class _Run:
                 return "max-runtime"
         return "max-stuck"
 
+    @phase("refute")
     def _cycle(self, method: Method, is_last: bool) -> None:
         started, result = self._clock(), self._result
         share = 1 if is_last else TIME_SHARES.get(method, MOST_SHARE)

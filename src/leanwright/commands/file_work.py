@@ -1,6 +1,7 @@
 """One file's part in a run: its text so far, and what became of each of its holes."""
 
 import time
+from bisect import bisect_left
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
@@ -15,6 +16,7 @@ from leanwright.lean.holes import Hole
 from leanwright.lean.project import Project, Setup
 from leanwright.lean.wire import Header
 from leanwright.search.prover import Prover
+from leanwright.source.diff import diff_of_edits
 from leanwright.source.text import Edit, Source, offset_after
 from leanwright.source.writer import write
 
@@ -33,6 +35,8 @@ class Task:
     ruled_at: float = 0
     is_tested: bool = False
     may_go_deep: bool = True
+    diff: str = ""
+    """Of the last patch that replaced it."""
 
     def abide_by(self, ruling: Ruling) -> None:
         result, self.ruled_at = self.result, time.monotonic()
@@ -116,12 +120,22 @@ class FileWork:
             return admission
         if not options.dry_run:
             write(self.source, admission.result)
+        self._note_diffs([patch for patch in patches if not admission.rulings[patch].reasons])
         self.source, self.survey = admission.result, Survey.of(admission.facts)
         self.changed_at = time.monotonic()
         self._follow(
             [e for patch in patches if not admission.rulings[patch].reasons for e in patch.edits]
         )
         return admission
+
+    def _note_diffs(self, patches: list[Patch]) -> None:
+        tasks = sorted(self.tasks or [], key=lambda task: task.offset)
+        offsets = [task.offset for task in tasks]
+        for patch in patches:
+            for edit in patch.edits:
+                first, last = (bisect_left(offsets, at) for at in (edit.start, edit.stop))
+                for task in tasks[first:last]:
+                    task.diff = diff_of_edits(self.source, patch.edits, self.name)
 
     def _follow(self, edits: list[Edit]) -> None:
         if self.extent:
@@ -135,7 +149,7 @@ class FileWork:
             task.result.line, task.result.column = self.source.position(task.offset)
 
     def record(self, task: Task, proof: str, ruling: Ruling) -> None:
-        task.result.proof, task.result.note = proof, None
+        task.result.proof, task.result.diff, task.result.note = proof, task.diff, None
         self.uncommitted.append(f"fill: {task.result.declaration} - {proof.splitlines()[0]}")
         task.abide_by(ruling)
 

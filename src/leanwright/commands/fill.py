@@ -20,6 +20,7 @@ from leanwright.lean.workspace import Workspace
 from leanwright.search.placement import place
 from leanwright.search.prover import Found
 from leanwright.source.writer import require_writable
+from leanwright.state.phases import phase
 
 WORTH_A_DRIVER_SECONDS = 1.5
 """Another driver must open the file too, so it joins only if this much search is waiting."""
@@ -103,6 +104,7 @@ class Filling:
             except IndexError:
                 return
 
+    @phase("search")
     def _search(self, document: Document, task: Task) -> None:
         prover, result = task.prover, task.result
         start = document.source.position(task.offset)

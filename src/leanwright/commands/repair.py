@@ -18,11 +18,15 @@ from leanwright.repair.leads import Trial
 from leanwright.repair.worker import Aids
 from leanwright.source.diff import unified_diff
 from leanwright.source.text import Source
+from leanwright.state.counters import Counters
 from leanwright.state.folder import state_folder
+from leanwright.state.phases import timed
+from leanwright.state.run_record import save_run
 
 ATTEMPT_LOG = "repair-attempts.jsonl"
 
 
+@timed()
 def repair(
     workspace: Workspace,
     target: str | Path | None = None,
@@ -30,12 +34,13 @@ def repair(
     progress: RepairProgress | None = None,
 ) -> RepairResult:
     """`target` is a file, a folder, `File.lean:LINE` or a declaration; by default the project."""
-    scope = resolve(workspace, target)
+    scope, counters = resolve(workspace, target), Counters()
+    options = options or RepairOptions()
     sources, unread = each_file(workspace, scope.files, Source.read)
     name_of = workspace.project.name_of
     works = {path: FileWork(source, source, name_of(path)) for path, source in sources.items()}
     imports = workspace.imports_among(list(sources.values()))
-    repairer = Repairer(workspace, scope, works, imports, options or RepairOptions())
+    repairer = Repairer(workspace, scope, works, imports, options)
     interrupted = False
     with closing(repairer):
         try:
@@ -44,6 +49,8 @@ def repair(
             interrupted = True
     result = repairer.result()
     result.failures, result.interrupted = [*unread, *result.failures], interrupted
+    if result.declarations and not options.proving.dry_run:
+        result.notes += save_run(workspace.project.root, "repair", counters, result.model_dump())
     return result
 
 

@@ -14,6 +14,7 @@ from leanwright.repair.upgrade.duplicates import resolve_duplicate, taken_name
 from leanwright.repair.upgrade.namespaces import moved_namespace
 from leanwright.repair.worker import Aids
 from leanwright.source.text import Edit
+from leanwright.state.phases import phase
 
 
 @dataclass(eq=False)
@@ -48,6 +49,7 @@ class Entry:
         result.outcome = "conditional" if result.rests_on else "repaired"
 
 
+@phase("repair")
 def propose(entry: Entry, draft: Draft, aids: Aids, upgrade: bool) -> Patch | None:
     """Fills in the entry's methods, or the reason that there is no patch."""
     result, clock = entry.result, draft.document.clock()

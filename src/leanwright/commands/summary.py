@@ -7,6 +7,7 @@ from pydantic import BaseModel
 from leanwright.commands.each_file import FileFailure, exit_code
 from leanwright.commands.repair_result import DeclarationResult
 from leanwright.state.counters import StopReason
+from leanwright.state.run_record import TreeLink
 
 Outcome = Literal["proved", "conditional", "open", "data", "false"]
 
@@ -20,6 +21,7 @@ class HoleResult(BaseModel):
     goal: str
     outcome: Outcome = "open"
     proof: str | None = None
+    diff: str = ""
     rests_on: list[str] = []
     """For a conditional proof: the declarations that still have a hole or an error."""
     native: bool = False
@@ -27,6 +29,8 @@ class HoleResult(BaseModel):
     """Those beyond the standard three, all of which the original file or its imports had."""
     lemmas: list[str] = []
     """Those that deep mode wrote for it."""
+    tree: TreeLink | None = None
+    """Where its plans are in `.leanwright/memory/`."""
     witness: dict[str, str] | None = None
     """For a false goal: values at which Lean's kernel has checked that it fails."""
     note: str | None = None

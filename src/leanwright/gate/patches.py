@@ -13,6 +13,7 @@ from leanwright.lean.driver_process import Stopped
 from leanwright.lean.project import Project, Setup
 from leanwright.lean.wire import Header, Message
 from leanwright.source.text import Edit, Position, Source, landing_spans, offset_before
+from leanwright.state.phases import phase
 
 
 @dataclass(frozen=True)
@@ -46,6 +47,7 @@ class Admission:
     """About `result`, if any patch was admitted."""
 
 
+@phase("gate")
 def admit(
     project: Project,
     original: Source,
@@ -90,6 +92,7 @@ def admit(
     return admission
 
 
+@phase("gate")
 def rule_again(
     project: Project, original: Source, source: Source, offsets: Sequence[int], allow_native: bool
 ) -> list[Ruling]:

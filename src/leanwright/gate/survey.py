@@ -8,6 +8,7 @@ from leanwright.gate.facts import Facts
 from leanwright.lean.project import Project
 from leanwright.lean.wire import Message
 from leanwright.source.text import Position, Source
+from leanwright.state.phases import phase
 
 
 @dataclass(frozen=True)
@@ -28,6 +29,7 @@ class Survey:
         return cls(facts.candidate_errors, sorted(sorries.items()))
 
 
+@phase("gate")
 def survey(project: Project, source: Source) -> Survey:
     with closing(Evidence(project, source)) as evidence:
         return Survey.of(evidence.about(source, lines=[]))

@@ -13,6 +13,7 @@ from leanwright.errors import EnvironmentFailure
 from leanwright.lean.process import run
 from leanwright.lean.toolchain import Toolchain
 from leanwright.source.writer import lock_for
+from leanwright.state.phases import phase
 
 SOURCES = Path(__file__).parent / "driver"
 
@@ -30,6 +31,7 @@ def driver_program(toolchain: Toolchain) -> Path:
     return program
 
 
+@phase("driver")
 def _compile(toolchain: Toolchain, program: Path) -> None:
     print("Compiling the Lean driver for this toolchain; this happens once.", file=sys.stderr)
     program.parent.mkdir(parents=True, exist_ok=True)

@@ -14,6 +14,7 @@ from leanwright.lean.project import Project
 from leanwright.lean.syntax import Syntax, UnparsableText
 from leanwright.lean.wire import Enclosing, Message, messages_of, span_of
 from leanwright.source.text import Position, Source
+from leanwright.state.phases import phase
 
 QUERY_SECONDS = 30.0
 TACTIC_MEMORY = 2 * 2**30
@@ -23,6 +24,7 @@ TACTIC_MEMORY = 2 * 2**30
 class Document:
     """For one thread at a time. A driver that dies is replaced at the next request."""
 
+    @phase("open")
     def __init__(self, project: Project, source: Source, skip_proofs: bool = True) -> None:
         self.project, self.source, self.skip_proofs = project, source, skip_proofs
         self.commands: list[Command] = []
@@ -66,6 +68,7 @@ class Document:
             return False
         return source.path == self.source.path and read_header(self._driver, source) == self.header
 
+    @phase("open")
     def update(self, source: Source, skip_proofs: bool) -> None:
         """Elaborates again from the first changed command on. Earlier states are lost."""
         self.source, self.skip_proofs = source, skip_proofs

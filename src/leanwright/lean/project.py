@@ -14,6 +14,7 @@ from leanwright.lean.toolchain import Toolchain, find_toolchain
 from leanwright.source.scan import LAKEFILES, is_project
 from leanwright.source.stamp import stamp
 from leanwright.source.writer import lock_for
+from leanwright.state.phases import phase
 
 MUTES_HOLES = re.compile(r"sorry|#guard_msgs")
 CONFIGURATION = (*LAKEFILES, "lean-toolchain", "lake-manifest.json")
@@ -174,6 +175,7 @@ class Project:
         candid = [p for p in paths if not MUTES_HOLES.search(p.read_text("utf-8", "replace"))]
         return among(candid) if candid else []
 
+    @phase("lake")
     def _lake(self, *words: str, stdin: str = "") -> Finished:
         env = self.toolchain.environment() | {"GIT_ALLOW_PROTOCOL": "file"}
         command = [str(self.toolchain.program("lake")), "--no-cache", "--keep-toolchain", *words]

@@ -105,9 +105,15 @@ class Memory:
             "results_by_channel": results,
         }
 
-    def records(self, problem_id: str, channel: str) -> list[Json]:
-        """Oldest first."""
-        records = (line.get("record") for line in self._lines(problem_id, channel))
+    def records(
+        self, problem_id: str, channel: str, during: tuple[float, float] | None = None
+    ) -> list[Json]:
+        """Oldest first. `during` is two Unix times."""
+        lines = self._lines(problem_id, channel)
+        if during:
+            first, last = (datetime.fromtimestamp(at, UTC).isoformat() for at in during)
+            lines = (line for line in lines if first <= str(line.get("timestamp_utc")) <= last)
+        records = (line.get("record") for line in lines)
         return [record for record in records if isinstance(record, dict)]
 
     def _lines(self, problem_id: str, channel: str) -> Iterator[Json]:
