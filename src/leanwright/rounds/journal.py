@@ -2,11 +2,17 @@
 
 import hashlib
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import asdict
 from typing import Any
 
 from leanwright.rounds.memory import Memory
 from leanwright.rounds.subject import KeyFailures, Plan, PlanFailure, Report
+
+STEP_LISTS = (
+    *("used_examples", "used_counterexamples", "used_results"),
+    *("adapted_from", "migration_failures"),
+)
 
 
 class Journal:
@@ -14,6 +20,7 @@ class Journal:
 
     def __init__(self, memory: Memory, problem_id: str, setting: str) -> None:
         self.memory, self.problem_id, self._setting = memory, problem_id, setting
+        self._parents: dict[str, str] = {}
         memory.memory_init(problem_id)
         self.failed_before: dict[str, list[str]] = {
             str(plan_id): [str(point) for point in record.get("evidence", [])]
@@ -26,7 +33,8 @@ class Journal:
     def plan_id(self, parent: str, goal: str, generation: int, plan: Plan) -> str:
         """The same in every run with this setting."""
         text = repr((self._setting, parent, goal, generation, plan.summary, plan.subgoals))
-        return hashlib.sha256(text.encode()).hexdigest()[:12]
+        self._parents[plan_id := hashlib.sha256(text.encode()).hexdigest()[:12]] = parent
+        return plan_id
 
     def write(self, channel: str, **record: Any) -> None:
         self.memory.memory_append(self.problem_id, channel, record)
@@ -34,42 +42,33 @@ class Journal:
     def plan(
         self, goal: str, plan_id: str, plan: Plan, status: str, known: Sequence[KeyFailures] = ()
     ) -> None:
-        sources: dict[str, list[str]] = {
-            "examples": [],
-            "counterexamples": [],
-            "search_results": [],
-        }
         self.write(
             "subgoals",
             record_type="decomposition_plan",
             plan_id=plan_id,
+            parent_plan_id=self._parents.get(plan_id, ""),
             goal=goal,
             plan_summary=plan.summary,
             subgoals=plan.subgoals,
             motivation=plan.motivation,
-            uses_information_from=sources
+            uses_information_from=asdict(plan.sources)
             | {"key_failures": [point for failures in known for point in failures.common_failures]},
             status=status,
         )
 
     def steps(self, report: Report) -> None:
-        steps = [(step.subgoal, step.proof, "solved") for step in report.proved]
-        steps += [(step.subgoal, step.reason, "stuck") for step in report.unproved]
-        for subgoal, summary, status in steps:
-            self.write(
-                "proof_steps",
-                plan_id=report.plan_id,
-                attempt_type="direct",
-                subgoal=subgoal,
-                attempt_summary=summary,
-                status=status,
-                key_stuck_points=report.stuck_points if status == "stuck" else [],
-                used_examples=[],
-                used_counterexamples=[],
-                used_results=[],
-                adapted_from=[],
-                migration_failures=[],
-            )
+        """A step may be of a subclass, whose further fields go into its record."""
+        steps = [(step.model_dump(), "solved") for step in report.proved]
+        steps += [(step.model_dump(), "stuck") for step in report.unproved]
+        for step, status in steps:
+            record = {
+                "plan_id": report.plan_id,
+                "attempt_type": "direct",
+                "attempt_summary": step.pop("proof" if status == "solved" else "reason"),
+                "status": status,
+                "key_stuck_points": report.stuck_points if status == "stuck" else [],
+            }
+            self.write("proof_steps", **record | {name: [] for name in STEP_LISTS} | step)
 
     def failure(self, kind: str, reason: str, reports: Sequence[Report]) -> None:
         self.write(
@@ -102,7 +101,11 @@ class Journal:
             state = {"status": status, "plans": {r.plan_id: r.status for r in reports}}
             self.memory.branch_update(self.problem_id, f"round-{next(iter(stuck))}", state)
 
-    def key_failures(self, reports: Sequence[Report]) -> KeyFailures:
+    def key_failures(
+        self,
+        reports: Sequence[Report],
+        learn: Callable[[KeyFailures], KeyFailures] = lambda failures: failures,
+    ) -> KeyFailures:
         counts = Counter(point for report in reports for point in set(report.stuck_points))
         common = sorted(point for point, count in counts.items() if count > 1)
         failures = KeyFailures(
@@ -114,8 +117,9 @@ class Journal:
             common_failures=common,
             implications_for_next_plans=[f"avoid, or settle first: {point}" for point in common],
         )
+        failures = learn(failures)
         self.write("failed_paths", **failures.model_dump())
-        summary = f"{len(reports)} plans failed; {len(common)} stuck points recur"
+        summary = f"{len(reports)} plans failed; {len(failures.common_failures)} stuck points recur"
         self.event("replan_needed", failures.failed_plan_ids, summary)
         return failures
 

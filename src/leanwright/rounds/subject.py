@@ -2,12 +2,21 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Generic, Literal, TypeVar
 
 from pydantic import BaseModel
 
 Goal = TypeVar("Goal")
+
+
+@dataclass(frozen=True)
+class Sources:
+    """What in memory a plan draws on."""
+
+    examples: tuple[str, ...] = ()
+    counterexamples: tuple[str, ...] = ()
+    search_results: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -18,6 +27,7 @@ class Plan:
     motivation: tuple[str, ...] = ()
     depth: int | None = None
     """How many levels of sub-provers it may have, if fewer than the tree allows."""
+    sources: Sources = field(default_factory=Sources)
 
 
 class Proved(BaseModel):
@@ -74,6 +84,8 @@ class Subject(ABC, Generic[Goal]):
 
     waits_for_all = False
     """Whether the other sub-provers go on once one has succeeded."""
+    records_verdicts = False
+    """Whether `verify` itself writes to `verification_reports`."""
 
     def describe(self, goal: Goal) -> str:
         return str(goal)
@@ -97,3 +109,7 @@ class Subject(ABC, Generic[Goal]):
     def chosen(self, goal: Goal, screened: Mapping[Plan, Report]) -> Sequence[Plan]:
         """The plans that deserve a sub-prover, in the order in which they should queue."""
         return list(screened)
+
+    def learned(self, goal: Goal, failures: KeyFailures) -> KeyFailures:
+        """Adds what the failures share beyond stuck points that are equal word for word."""
+        return failures

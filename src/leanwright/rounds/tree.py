@@ -5,6 +5,7 @@ import time
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Generic
 
 from leanwright.errors import BadInput, FileChanged
@@ -64,7 +65,8 @@ class Tree(Generic[Goal]):
             reports = self._generation(node, ids, failures)
             if solved := next((report for report in reports if report.status == "solved"), None):
                 return solved
-            failures.append(self._journal.key_failures(reports))
+            learn = partial(self._subject.learned, node.goal)
+            failures.append(self._journal.key_failures(reports, learn))
         return None
 
     def _generation(
@@ -195,9 +197,9 @@ class Tree(Generic[Goal]):
 
     def _verified(self, node: _Node[Goal], report: Report) -> Report:
         rejection = self._subject.verify(node.goal, report)
-        self._journal.write(
-            "verification_reports", plan_id=report.plan_id, accepted=not rejection, reason=rejection
-        )
+        if not self._subject.records_verdicts:
+            verdict = {"plan_id": report.plan_id, "accepted": not rejection, "reason": rejection}
+            self._journal.write("verification_reports", **verdict)
         if not rejection:
             return report
         stuck = [*report.stuck_points, f"rejected: {rejection}"]

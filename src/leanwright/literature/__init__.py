@@ -1,0 +1,1 @@
+"""Mathematics in prose: reading documents, the claims that they mark, and theorem search."""
