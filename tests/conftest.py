@@ -1,11 +1,18 @@
 import json
+import os
 import subprocess
 import sys
+from contextlib import ExitStack
 from pathlib import Path
 
 import pytest
+from scripted_model import ScriptedModel
 
 from leanwright.lean.workspace import Workspace
+
+# The tests must never call the model that their user has named.
+for variable in ("LEANWRIGHT_MODEL", "LEANWRIGHT_FAST_MODEL"):
+    os.environ.pop(variable, None)
 
 
 class Folder:
@@ -61,3 +68,10 @@ def lone(tmp_path_factory):
     """A workspace with no Lake project, which saves Lake's start-up on each of many cases."""
     with Workspace(tmp_path_factory.mktemp("lone"), jobs=1) as opened:
         yield opened
+
+
+@pytest.fixture
+def scripted():
+    """Makes a `ScriptedModel` that lasts for the test."""
+    with ExitStack() as models:
+        yield lambda *replies, **how: models.enter_context(ScriptedModel(*replies, **how))

@@ -15,6 +15,14 @@ ENGINE_DEFAULTS = {
     "--jobs": None,
     "--hole-time": "30s",
 }
+MODEL_DEFAULTS = {
+    "--model": None,
+    "--fast-model": None,
+    "--model-tokens": 2_000_000,
+    "--model-jobs": 4,
+    "--model-timeout": "5m",
+    "--model-cache": True,
+}
 
 
 @pytest.mark.parametrize("case", INVOCATIONS, ids=lambda case: f"{case['command']} {case['tail']}")
@@ -39,5 +47,6 @@ def test_case(case, tmp_path):
 @pytest.mark.parametrize("command", COMMANDS)
 def test_defaults(command, tmp_path):
     extra = {} if command in ("draft", "learn") else ENGINE_DEFAULTS
+    extra = extra if command == "disprove" else extra | MODEL_DEFAULTS
     options = parse(command, "", tmp_path).options
     assert {flag: option.value for flag, option in options.items()} == DEFAULTS[command] | extra

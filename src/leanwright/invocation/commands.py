@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from leanwright.errors import BadInput
-from leanwright.invocation.flags import FLAGS, Flag
+from leanwright.invocation.flags import FLAGS, MODEL_FLAGS, Flag
 from leanwright.invocation.kinds import Value, one_of
 from leanwright.invocation.suggest import did_you_mean
 
@@ -45,6 +45,7 @@ _CLAIM = _take("--claim-select", "--mathlib-template", "--no-mathlib-template", 
 _DRAFT_STEP = {"--draft-mode": FLAGS["--mode"], "--draft-elab-check": FLAGS["--elab-check"]}
 _DEEP = _take("--deep", "--deep-sorry-budget", "--deep-time-budget")
 _CYCLE = {
+    **MODEL_FLAGS,
     **_take("--commit", "--golf", "--review-source", "--review-every"),
     **_DEEP,
     **_take("--max-deep-per-cycle", "--deep-snapshot", "--deep-rollback", "--deep-scope"),
@@ -75,7 +76,7 @@ COMMANDS = {
     "draft": Command(
         "State an informal claim in Lean.",
         _TOPIC,
-        {**_OUTPUT, **_CLAIM, **_take("--mode", "--elab-check")},
+        {**_OUTPUT, **_CLAIM, **_take("--mode", "--elab-check"), **MODEL_FLAGS},
     ),
     "learn": Command(
         "Explore a subject, a declaration or a file with a tutor.",
@@ -85,6 +86,7 @@ COMMANDS = {
             "--mode": Flag(one_of("auto", "repo", "mathlib"), "auto", "What to explore."),
             **_vary("--intent", "auto", "auto", "usage", "internals", "authoring", "math"),
             **_take("--verify", "--scope", "--style", "--track", "--interactive", "--adaptive"),
+            **MODEL_FLAGS,
         },
     ),
     "formalize": Command(
@@ -97,6 +99,7 @@ COMMANDS = {
             **_DRAFT_STEP,
             "--draft-mode": FLAGS["--mode"]._replace(default="attempt"),
             **_take("--rigor", "--verify", "--commit", "--golf"),
+            **MODEL_FLAGS,
             **_DEEP,
         },
     ),

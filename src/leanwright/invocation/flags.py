@@ -7,6 +7,7 @@ from leanwright.invocation.kinds import (
     CADENCE,
     COUNT,
     DURATION,
+    MODEL,
     PATH,
     SELECTOR,
     TEXT,
@@ -39,7 +40,17 @@ class Flag(NamedTuple):
 _STRICTNESS = one_of("best-effort", "strict")
 _DRAFTING = one_of("skeleton", "attempt")
 
+MODEL_FLAGS = {
+    "--model": Flag(MODEL, None, "PROVIDER:NAME, NAME@URL of a server, or cmd:PROGRAM."),
+    "--fast-model": Flag(MODEL, None, "A cheaper model, for small steps; unset, --model."),
+    "--model-tokens": Flag(at_least(0), 2_000_000, "Tokens for the run; 0 lifts it.", SESSION),
+    "--model-jobs": Flag(COUNT, 4, "Model calls at once.", SESSION),
+    "--model-timeout": Flag(DURATION, "5m", "Time for one model call; 0 lifts it.", SESSION),
+    "--model-cache": Flag(BOOL, True, "Reuse the replies that earlier runs were given."),
+}
+
 FLAGS = {
+    **MODEL_FLAGS,
     # Statements and output
     "--source": Flag(TEXT, None, "A file or URL to read the mathematics from."),
     "--claim-select": Flag(SELECTOR, None, "Which claims of --source to take."),

@@ -5,6 +5,7 @@ import warnings
 from collections.abc import Callable
 from typing import NamedTuple
 
+from leanwright.invocation.model_names import read_model_name
 from leanwright.invocation.suggest import did_you_mean
 
 Value = str | int | bool | None
@@ -79,10 +80,17 @@ def _read_cadence(text: str) -> str:
     return text
 
 
+def _read_model(text: str) -> str:
+    if text:
+        read_model_name(text)
+    return text
+
+
 BOOL = Kind("BOOL", _read_bool)
 CADENCE = Kind("checkpoint|never|INT>=1", _read_cadence)
 COUNT = at_least(1)
 DURATION = Kind("DURATION", _read_duration)
+MODEL = Kind("MODEL", _read_model)
 PATH = Kind("PATH", str)
 SELECTOR = Kind("first|named:TEXT|regex:PATTERN", _read_selector)
 TEXT = Kind("TEXT", str)

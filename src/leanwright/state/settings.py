@@ -11,13 +11,21 @@ PROJECT_FLAGS = frozenset(
     {"hole-time", "jobs", "commit", "checkpoint", "deep", "max-cycles", "max-stuck-cycles"}
     | {"max-total-runtime", "max-runtime"}
 )
-USER_FLAGS = PROJECT_FLAGS | {"allow-native"}
+USER_FLAGS = (
+    PROJECT_FLAGS
+    | {"allow-native", "model", "fast-model"}
+    | {"model-tokens", "model-jobs", "model-timeout", "model-cache"}
+)
+
+
+def variable_for(flag: str) -> str:
+    return "LEANWRIGHT_" + flag.removeprefix("--").upper().replace("-", "_")
 
 
 def flag_defaults(root: Path) -> dict[str, str]:
     defaults = {f"--{name}": value for name, value in _project_settings(root).items()}
     for name in USER_FLAGS:
-        if value := os.environ.get("LEANWRIGHT_" + name.upper().replace("-", "_")):
+        if value := os.environ.get(variable_for(name)):
             defaults[f"--{name}"] = value
     return defaults
 
