@@ -113,7 +113,6 @@ class Search:
     def _charge(self, move: Move | Supply, started: float) -> None:
         tally = self._ledger.tally(move.kind)
         tally.tried += 1
-        tally.promise += move.promise
         tally.seconds += self._clock() - started
 
     def _edge(self, node: Node, move: Move, entry: Entry) -> Edge | None:
@@ -154,7 +153,6 @@ class Search:
             return None
         if attempt.recursive and move.kind != "recursion":
             return None
-        self._ledger.tally(move.kind).applied += 1
         if attempt.suggestions:
             move = replace(move, tactic=attempt.suggestions[0])
         edge = node.outcomes[tactic] = Edge(

@@ -81,9 +81,7 @@ def after(previous: str, kind: str) -> float:
 @dataclass
 class Tally:
     tried: int = 0
-    applied: int = 0
     paid: int = 0
-    promise: float = 0.0
     seconds: float = 0.0
 
 
