@@ -70,3 +70,61 @@ def test_a_namespace_that_moved_whole_is_followed(folder, run_repair):
     folder.write("A.lean", text)
     assert run_repair(upgrade=True).exit_code == 0
     assert folder.read("A.lean") == text.replace("Std.Range", "Std.Legacy.Range")
+
+
+LOOP = """import Std.Tactic.Do
+open Std.Do
+set_option mvcgen.warning false
+
+def tally (xs : List Nat) : Nat := Id.run do
+  let mut total := 0
+  let mut count := true
+  for x in xs do
+    total := total + x
+    count := !count
+  return total
+
+theorem tally_eq (xs : List Nat) : tally xs = xs.sum := by
+  generalize h : tally xs = r
+  apply Id.of_wp_run_eq h
+  mvcgen invariants
+  · ⇓⟨cur, _, total⟩ => ⌜total = cur.prefix.sum⌝
+  with grind
+"""
+
+
+def test_a_definition_keeps_the_old_do_elaborator_only_if_its_proofs_stay_stuck(folder, run_repair):
+    folder.write("A.lean", LOOP)
+    assert run_repair(hole_time=0).exit_code == 1
+    result = run_repair(upgrade=True, hole_time=0)
+    outcomes = [(entry.declaration, entry.outcome, entry.debt) for entry in result.declarations]
+    assert outcomes == [
+        ("tally", "updated", "backward.do.legacy true"),
+        ("tally_eq", "cleared", None),
+    ]
+    assert "not compared" in result.declarations[0].methods[0]
+    option = "set_option backward.do.legacy true in\n"
+    assert folder.read("A.lean") == LOOP.replace("def tally", option + "def tally")
+    folder.write("A.lean", LOOP)
+    assert run_repair(upgrade=True, hole_time=10).exit_code == 0
+    assert folder.read("A.lean") == LOOP.replace("_, total⟩", "total, _⟩")
+
+
+def test_the_old_do_elaborator_is_not_kept_where_it_breaks_another_proof(folder, run_repair):
+    modern = LOOP[LOOP.index("theorem") :].replace("_, total⟩", "total, _⟩")
+    text = LOOP + modern.replace("tally_eq", "again")
+    folder.write("A.lean", text)
+    assert [entry.declaration for entry in run_repair(upgrade=True, hole_time=0).remaining] == [
+        "tally_eq"
+    ]
+    assert folder.read("A.lean") == text
+
+
+def test_an_index_gets_the_proof_that_it_no_longer_finds(folder, run_repair):
+    text = (
+        "def corner (g : Vector (Vector Nat n) n) (p : Nat × Nat) (h : ¬(n ≤ p.1 ∨ n * 1 = 0 * n))"
+        " : Nat :=\n  g[p.1 % n][0] + 1\n"
+    )
+    folder.write("A.lean", text)
+    assert run_repair(hole_time=5).exit_code == 0
+    assert "(g[p.1 % n]'(by " in folder.read("A.lean")

@@ -43,6 +43,16 @@ class Entry:
         """Rewrites one character as itself, which makes the declaration a target of the gate."""
         return Edit(self.inside, self.inside + 1, draft.source.text[self.inside])
 
+    def start_again(self, seconds: float) -> None:
+        self.case, self.is_done = Case(self.case.file, seconds), False
+        self.result.debt = None
+
+    def keep_old_behaviour(self, definition: Draft, edit: Edit, option: str) -> Patch:
+        """The definition's text stays, but Lean reads it as an older version did."""
+        self.inside, self.is_done, self.result.debt = definition.bodies[0].start, True, option
+        self.case.methods = ["kept the old behaviour; definition not compared"]
+        return Patch((edit, self.mark(definition)), rereads=frozenset({definition.name}))
+
     def abide_by(self, ruling: Ruling) -> None:
         result = self.result
         result.rests_on = [*ruling.unfinished, *[result.declaration] * ruling.has_other_holes]

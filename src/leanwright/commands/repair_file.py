@@ -16,8 +16,9 @@ from leanwright.lean.scratch_build import ScratchBuild
 from leanwright.repair.parent import Case
 from leanwright.repair.upgrade.deprecations import deprecations
 from leanwright.repair.upgrade.duplicates import taken_name
+from leanwright.repair.upgrade.old_loops import OPTION, old_loops
 from leanwright.repair.worker import Aids
-from leanwright.search.words import IDENTIFIER, last_component
+from leanwright.search.words import last_component
 from leanwright.source.diff import unified_diff
 from leanwright.source.text import Edit, offset_after
 from leanwright.source.writer import require_writable
@@ -57,7 +58,10 @@ class FileRepair:
             for _ in range(MAX_ROUNDS):
                 document = self._refreshed(document)
                 work.known_setup = document.header, document.setup
-                proposals = dict(self._proposals(document))
+                drafts = list(drafts_of(document))
+                proposals = dict(self._proposals(drafts))
+                if self._options.upgrade:
+                    proposals = self._with_old_loops(drafts, proposals)
                 if not (proposals and self._write(proposals) and self._has_news()):
                     break
             self._discharge()
@@ -108,15 +112,13 @@ class FileRepair:
         document.close()
         return Document(self._build, source, skip_proofs=False)
 
-    def _proposals(self, document: Document) -> Iterator[tuple[Patch, Entry]]:
-        work, upgrade = self._work, self._options.upgrade
+    def _proposals(self, drafts: list[Draft]) -> Iterator[tuple[Patch, Entry]]:
+        upgrade = self._options.upgrade
         broken_definitions: dict[str, str] = {}
         is_scope_changing = False
-        known = {e.offset: e for e in self._entries if e.result.outcome != "removed"}
-        for draft in drafts_of(document):
+        known = self._by_start()
+        for draft in filter(self._is_in_scope, drafts):
             entry = known.get(draft.start)
-            if work.extent and not work.extent[0] <= draft.start <= work.extent[1]:
-                continue
             if entry and entry.is_failing and not draft.problems:
                 result = entry.result
                 result.outcome, result.reason, result.blocker_kind = "cleared", None, None
@@ -138,6 +140,33 @@ class FileRepair:
                     continue
             if draft.problems and not any(map(draft.is_theorem, draft.bodies)):
                 broken_definitions[last_component(draft.name)] = draft.name
+
+    def _by_start(self) -> dict[int, Entry]:
+        return {e.offset: e for e in self._entries if e.result.outcome != "removed"}
+
+    def _is_in_scope(self, draft: Draft) -> bool:
+        extent = self._work.extent
+        return not extent or extent[0] <= draft.start <= extent[1]
+
+    def _with_old_loops(
+        self, drafts: list[Draft], proposals: dict[Patch, Entry]
+    ) -> dict[Patch, Entry]:
+        known, proposed = self._by_start(), set(proposals.values())
+        stuck = {at for at, e in known.items() if e.is_failing and e.is_done and e not in proposed}
+        failing = [draft for draft in drafts if draft.problems and draft.start in known]
+        for draft in filter(self._is_in_scope, drafts if stuck else []):
+            entry = known.get(draft.start)
+            if "do" not in draft.words or (entry and entry.was_refused):
+                continue
+            if found := old_loops(draft, failing, stuck):
+                entry = entry or self._entry(draft)
+                dropped = {entry, *(known[other.start] for other in found.affected)}
+                for other in dropped - {entry}:
+                    other.start_again(self._options.proving.hole_time)
+                    stuck.discard(other.offset)
+                proposals = {patch: e for patch, e in proposals.items() if e not in dropped}
+                proposals[entry.keep_old_behaviour(draft, found.edit, OPTION)] = entry
+        return proposals
 
     def _propose(self, entry: Entry, draft: Draft, cause: str | None) -> Patch | None:
         if not self._options.proving.dry_run:
@@ -203,5 +232,4 @@ class FileRepair:
 
 
 def _knock_on(draft: Draft, broken_definitions: dict[str, str]) -> str | None:
-    words = {part for name in IDENTIFIER.findall(draft.text) for part in name.split(".")}
-    return next((full for last, full in broken_definitions.items() if last in words), None)
+    return next((full for last, full in broken_definitions.items() if last in draft.words), None)

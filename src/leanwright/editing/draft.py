@@ -11,6 +11,7 @@ from leanwright.lean.document import Document
 from leanwright.lean.holes import Command, Hole
 from leanwright.lean.syntax import Syntax, UnparsableText
 from leanwright.lean.wire import Message
+from leanwright.search.words import IDENTIFIER
 from leanwright.source.text import Edit, Source, offset_before
 
 ECHO = re.compile(r"unsolved goals|`\w+` made no progress|`grind` failed")
@@ -53,6 +54,11 @@ class Draft:
     @property
     def text(self) -> str:
         return self.source.text[self.start : self.stop]
+
+    @cached_property
+    def words(self) -> set[str]:
+        """Each component of each name in it."""
+        return {part for name in IDENTIFIER.findall(self.text) for part in name.split(".")}
 
     @cached_property
     def problems(self) -> list[Problem]:

@@ -15,8 +15,8 @@ class Meaning:
     not_compared: list[str] = field(default_factory=list)
 
 
-def compare_meaning(facts: Facts, may_remove: frozenset[str] = frozenset()) -> Meaning:
-    """`may_remove` names declarations that may go, as long as nothing else changes with them."""
+def compare_meaning(facts: Facts, reread: frozenset[str] = frozenset()) -> Meaning:
+    """The definitions named in `reread` must keep their types; their values are not compared."""
     meaning, taken = Meaning(), set[str]()
     written = [old for old in facts.inspection.original if old.range and not old.is_native_axiom]
     # An example may have several counterparts; those with the least choice pick first.
@@ -24,8 +24,7 @@ def compare_meaning(facts: Facts, may_remove: frozenset[str] = frozenset()) -> M
         free = [new for new in old.counterparts if new.name not in taken]
         new = max(free, key=lambda new: (new.same_type, new.same_value), default=None)
         if new is None:
-            if old.shown not in may_remove:
-                meaning.changes.append(f"{old.label} is gone, or no longer states what it did")
+            meaning.changes.append(f"{old.label} is gone, or no longer states what it did")
             continue
         taken.add(new.name)
         now = facts.constants.get(new.name)
@@ -37,7 +36,7 @@ def compare_meaning(facts: Facts, may_remove: frozenset[str] = frozenset()) -> M
             meaning.changes.append(f"the axiom {old.label} has been given a value")
         elif _is_stand_in(now) and _failed_to_terminate(old, facts):
             meaning.changes.append(f"{old.label} has become unsafe or partial")
-        elif not new.same_value and _failed_to_compile(old, facts):
+        elif not new.same_value and (old.shown in reread or _failed_to_compile(old, facts)):
             meaning.not_compared.append(f"{old.label}: definition not compared")
         elif not new.same_value:
             meaning.changes.append(f"the definition of {old.label} has changed")

@@ -23,7 +23,8 @@ class Patch:
     edits: tuple[Edit, ...]
     needs_target: bool = True
     """False for edits that prove nothing, such as one to an import."""
-    removes: frozenset[str] = frozenset()
+    rereads: frozenset[str] = frozenset()
+    """Definitions whose text stays, but which a `backward.*` option gives their older value."""
 
 
 @dataclass(frozen=True)
@@ -125,14 +126,14 @@ def _try(evidence: Evidence, original: Source, patches: list[Patch], allow_nativ
         for edit, span in landing_spans(edits).items()
     }
     lines = [(start.line, stop.line) for start, stop in spans.values()]
-    removable = frozenset(name for patch in patches for name in patch.removes)
+    reread = frozenset(name for patch in patches for name in patch.rereads)
 
     def judge(facts: Facts) -> Trial:
         rulings = {
             patch: _rule(patch, [spans[edit] for edit in patch.edits], facts, allow_native)
             for patch in patches
         }
-        meaning = compare_meaning(facts, removable)
+        meaning = compare_meaning(facts, reread)
         problems = meaning.changes + [
             _describe(e) for e in _new_errors(facts, original, source, edits)
         ]

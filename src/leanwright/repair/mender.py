@@ -18,10 +18,11 @@ from leanwright.lean.holes import Hole
 from leanwright.repair import limits
 from leanwright.repair.leads import Lead, Step, Trial, got_further, snippet
 from leanwright.repair.memory import Memory
-from leanwright.repair.rules import OPENINGS, RULES, lean3
+from leanwright.repair.rules import INDEX, OPENINGS, RULES, lean3
 from leanwright.repair.rules.rule import Proposal, Rule
 from leanwright.repair.screening import prospect
 from leanwright.repair.site import Site
+from leanwright.repair.territory import INDEX_NOT_SHOWN
 from leanwright.search.placement import layouts
 from leanwright.search.prover import Prover
 from leanwright.source.text import Edit, offset_before
@@ -89,7 +90,8 @@ class Mender:
             return
         site = Site(draft, draft.tree, problem, lead.proof, self._patience)
         depth = len(lead.steps) / 100
-        for stage, rules in ((1, RULES), (2, OPENINGS)):
+        is_data = problem.says(INDEX_NOT_SHOWN) and lead.proof.start == problem.start
+        for stage, rules in [(2, [INDEX])] if is_data else [(1, RULES), (2, OPENINGS)]:
             for rule in rules:
                 cost = -1 if self.memory.favours(problem, rule.name) else rule.cost
                 self._push(stage, lead.doubt + cost - depth, self._apply(lead, site, rule, stage))

@@ -9,6 +9,7 @@ from leanwright.lean.syntax import Syntax
 from leanwright.source.text import Edit
 
 HOLDS_A_VALUE = ("structInstFieldDef", "matchAlt", "letIdDecl", "decreasingBy")
+INDEX_NOT_SHOWN = "^failed to prove index is valid"
 
 
 class OffLimits(Exception):
@@ -38,6 +39,8 @@ def territory(draft: Draft, problem: Problem, timeout: float) -> range:
     for node in _values_around(draft.tree, body, problem) if draft.tree else ():
         if _is_proof(draft, node.start, node.stop, "sorry", timeout):
             return range(node.start, node.stop)
+    if problem.says(INDEX_NOT_SHOWN):
+        return range(problem.start, problem.stop)
     raise OffLimits(
         "the error is in a definition's data, and a change there could alter its meaning"
     )

@@ -46,11 +46,15 @@ RULES = (
 )
 """Stage 1."""
 
+INDEX = Rule(openings.search_the_index, 0, doubt=0)
+"""The only rule for an error in data, since all that it adds is a proof."""
+
 OPENINGS = (
     Rule(cases.missing_case, 0, doubt=0.5),
     Rule(cases.missing_arm, 0, doubt=0.5),
     Rule(cases.missing_field, 0, doubt=0.5),
     Rule(terms.instance_by_search, 0, doubt=0.5),
+    INDEX,
     Rule(openings.search_what_is_left, 0, doubt=0.5),
     Rule(openings.search_the_step, 0.2, doubt=0.5),
     Rule(openings.search_the_term, 0.5, doubt=1),

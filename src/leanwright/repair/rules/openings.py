@@ -5,6 +5,7 @@ from leanwright.editing.tree import kind_of
 from leanwright.repair.rules.rule import Proposals
 from leanwright.repair.rules.terms import blamed_terms
 from leanwright.repair.site import Site
+from leanwright.repair.territory import INDEX_NOT_SHOWN
 from leanwright.source.text import Edit
 
 MAX_LOST_LINES = 12
@@ -39,6 +40,14 @@ def search_the_term(site: Site) -> Proposals:
         is_short = term.text.count("\n") < MAX_LOST_LINES
         if is_term and is_short and term.start in site.proof and not is_whole_step:
             yield replaced(term, "sorry")
+
+
+def search_the_index(site: Site) -> Proposals:
+    """`xs[i]` looks for its own proof, which may have to be written now."""
+    if site.problem.says(INDEX_NOT_SHOWN) and site.node.text.endswith("]"):
+        is_continued = site.text[site.node.stop : site.node.stop + 1] in ("[", ".")
+        text = f"{site.node.text}'(sorry)"
+        yield Edit(site.node.start, site.node.stop, f"({text})" if is_continued else text)
 
 
 def search_the_branch(site: Site) -> Proposals:

@@ -17,15 +17,18 @@ OPTIONS = (
 ALWAYS_TRIED, FURTHER_SECONDS = 2, 2.0
 
 
-def with_backward_option(draft: Draft, timeout: float) -> tuple[Draft, str] | None:
+def option_above(draft: Draft, option: str) -> Edit:
     indent = " " * draft.source.position(draft.start).column
+    return Edit(draft.start, draft.start, f"set_option {option} in\n{indent}")
+
+
+def with_backward_option(draft: Draft, timeout: float) -> tuple[Draft, str] | None:
     clock = draft.document.clock()
     for tried, option in enumerate(OPTIONS):
         if tried >= ALWAYS_TRIED and clock() > FURTHER_SECONDS:
             break
-        line = Edit(draft.start, draft.start, f"set_option {option} in\n{indent}")
         try:
-            result = draft.edited([line], timeout)
+            result = draft.edited([option_above(draft, option)], timeout)
         except Stopped:
             return None
         if not result.problems:
