@@ -64,8 +64,7 @@ class DeepRun:
 
     @phase("deep")
     def _attempt(self, document: Document, work: FileWork, task: Task) -> None:
-        start, clock = work.source.position(task.offset), document.clock()
-        hole = next((hole for hole in document.holes if hole.start == start), None)
+        hole, clock = task.hole_in(document), document.clock()
         if hole is None or len(hole.states) > 1:
             return
         try:

@@ -38,9 +38,13 @@ class Task:
     diff: str = ""
     """Of the last patch that replaced it."""
 
+    def hole_in(self, document: Document) -> Hole | None:
+        start = document.source.position(self.offset)
+        return next((hole for hole in document.holes if hole.start == start), None)
+
     def abide_by(self, ruling: Ruling) -> None:
         result, self.ruled_at = self.result, time.monotonic()
-        result.rests_on = [*ruling.unfinished, *[result.declaration] * ruling.has_other_holes]
+        result.rests_on = ruling.rests_on(result.declaration)
         result.outcome = "conditional" if result.rests_on else "proved"
         result.native, result.axioms = ruling.native, list(ruling.axioms)
 

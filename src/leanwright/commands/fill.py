@@ -107,8 +107,7 @@ class Filling:
     @phase("search")
     def _search(self, document: Document, task: Task) -> None:
         prover, result = task.prover, task.result
-        start = document.source.position(task.offset)
-        hole = next((hole for hole in document.holes if hole.start == start), None)
+        hole = task.hole_in(document)
         if hole is None:
             task.is_fillable, result.note = False, "Lean no longer reaches this hole"
             return
@@ -159,7 +158,7 @@ class Filling:
             if not ruling.reasons:
                 self._work.record(task, found.tactics, ruling)
                 self._round.progress.hole_filled(task.result)
-            elif ruling.reasons[0].startswith("conditional on"):
+            elif ruling.is_vetoed:
                 task.prover.fallback = found
             else:
                 task.prover.reject(found)

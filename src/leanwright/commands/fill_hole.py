@@ -175,7 +175,7 @@ class _Job:
         ruling = work.apply(project, [patch], self.options).rulings[patch]
         if ruling.reasons:
             return self._result("rejected", completed, messages=list(ruling.reasons))
-        rests_on = [*ruling.unfinished, *[self.hole.declaration] * ruling.has_other_holes]
+        rests_on = ruling.rests_on(self.hole.declaration)
         return self._result(
             "conditional" if rests_on else "proved",
             completed,

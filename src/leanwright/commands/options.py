@@ -4,7 +4,10 @@ import sys
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
+from leanwright.commands.scope import anchor
 from leanwright.invocation import COMMANDS, ParseResult, duration_seconds
+from leanwright.lean.project import project_root
+from leanwright.models import ModelChoice, Models
 from leanwright.state.counters import Limits
 
 
@@ -18,6 +21,8 @@ class DeepOptions:
     scope: Literal["target", "cross-file"] = "target"
     rollback: Literal["on-regression", "on-no-improvement", "always", "never"] = "on-regression"
     regression_gate: Literal["strict", "off"] = "strict"
+    sorry_budget: int = 2
+    """Holes that a model plans for in one deep run."""
 
 
 @dataclass(frozen=True)
@@ -36,6 +41,12 @@ class ProvingOptions:
     review_every: Literal["checkpoint", "never"] | int = "checkpoint"
     """A number counts filled holes."""
     golf: Literal["prompt", "auto", "never"] = "never"
+    models: Models | None = field(default=None, compare=False)
+    """The run's one set, so that its limits and its usage cover all the run's calls."""
+    batch_size: int = 2
+    """Holes that a model is given in one cycle."""
+    repair_attempts: int = 8
+    """A model's, in one cycle."""
 
 
 def proving_options(parsed: ParseResult, attended: bool = False) -> ProvingOptions:
@@ -56,7 +67,8 @@ def proving_options(parsed: ParseResult, attended: bool = False) -> ProvingOptio
     if parsed.command == "prove":  # its user says when to stop
         counts = ("max_cycles", "max_stuck_cycles", "max_consecutive_deep_cycles")
         limits = replace(limits, runtime_seconds=0, **dict.fromkeys(counts, sys.maxsize))
-    cadence = value("--review-every")
+    cadence, choice = value("--review-every"), ModelChoice.from_flags(value)
+    root = project_root(anchor(parsed.positionals.get("scope")))
     return ProvingOptions(
         hole_time=duration_seconds(value("--hole-time")),
         commit=value("--commit") == "auto" or (value("--commit") == "ask" and attended),
@@ -72,10 +84,14 @@ def proving_options(parsed: ParseResult, attended: bool = False) -> ProvingOptio
             scope=value("--deep-scope"),
             rollback=value("--deep-rollback"),
             regression_gate=value("--deep-regression-gate"),
+            sorry_budget=value("--deep-sorry-budget"),
         ),
         limits=limits,
         planning=value("--planning") != "off",
         review_source=value("--review-source"),
         review_every=int(cadence) if cadence.isdigit() else cadence,
         golf=value("--golf"),
+        models=Models(root, choice) if choice.model or choice.fast_model else None,
+        batch_size=value("--batch-size"),
+        repair_attempts=6 if like == "prove" else ProvingOptions.repair_attempts,
     )

@@ -55,7 +55,7 @@ class Entry:
 
     def abide_by(self, ruling: Ruling) -> None:
         result = self.result
-        result.rests_on = [*ruling.unfinished, *[result.declaration] * ruling.has_other_holes]
+        result.rests_on = ruling.rests_on(result.declaration)
         result.outcome = "conditional" if result.rests_on else "repaired"
 
 

@@ -8,7 +8,7 @@ from leanwright.commands.try_tactics import MAX_CHARACTERS
 from leanwright.errors import BadInput
 from leanwright.lean.classify import classify
 from leanwright.lean.document import Document
-from leanwright.lean.refusal import refusal
+from leanwright.lean.refusal import attribute_refusal, refusal
 from leanwright.lean.syntax import Syntax, UnparsableText
 from leanwright.lean.wire import Message
 from leanwright.lean.workspace import Workspace
@@ -22,12 +22,6 @@ PLAIN = frozenset(
     {"declaration", "lemma", "variable", "universe", "include", "omit", "export", "attribute"}
     | {"deriving", "grindPattern", "moduleDoc", "check", "check_failure", "synth", "reduceCmd"}
     | {"print", "printAxioms", "printEqns", "printSig", "atom"}
-)
-ATTRIBUTES = frozenset(
-    {"simp", "grind", "ext", "congr", "refl", "symm", "trans", "coe", "norm_cast", "push_cast"}
-    | {"reducible", "semireducible", "irreducible", "inline", "specialize", "instance", "expose"}
-    | {"match_pattern", "elab_as_elim", "induction_eliminator", "cases_eliminator", "deprecated"}
-    | {"simps", "to_additive", "gcongr", "mono", "fun_prop", "continuity", "measurability"}
 )
 ERROR_PLACE = re.compile(r"<input>:(\d+):(\d+): (?:error: )?(.*)", re.S)
 
@@ -63,15 +57,6 @@ def command_refusal(command: Syntax, allow_native: bool) -> str | None:
     for inner in _commands_in(command):
         if _name(inner) not in PLAIN | SCOPING:
             return f"the command `{inner.text.split()[0]}` may run code"
-    return None
-
-
-def attribute_refusal(tree: Syntax) -> str | None:
-    for node in tree.walk():
-        if node.kind == "Lean.Parser.Term.attrInstance":
-            words = (n.text for n in node.children[-1].walk() if n.kind in ("atom", "ident"))
-            if (word := next(words, "")) not in ATTRIBUTES:
-                return f"the attribute `{word}` may register code for Lean to run"
     return None
 
 

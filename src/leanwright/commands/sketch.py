@@ -9,12 +9,11 @@ from leanwright.commands.falsity import shown_false
 from leanwright.commands.file_work import FileWork, Task
 from leanwright.commands.options import ProvingOptions
 from leanwright.commands.scope import Scope
-from leanwright.commands.screened_snippet import attribute_refusal
 from leanwright.commands.summary import HoleResult, Progress
 from leanwright.lean.document import Document
 from leanwright.lean.driver_process import Stopped
 from leanwright.lean.holes import Hole
-from leanwright.lean.refusal import refusal
+from leanwright.lean.refusal import attribute_refusal, refusal
 from leanwright.lean.syntax import Syntax, UnparsableText
 from leanwright.search.placement import ELABORATION_SECONDS, layouts, place
 from leanwright.search.proof import bullet, indented

@@ -36,6 +36,12 @@ class Ruling:
     has_other_holes: bool = False
     native: bool = False
     axioms: tuple[str, ...] = ()
+    is_vetoed: bool = False
+    """The gate would have admitted it; the reason is its caller's."""
+
+    def rests_on(self, declaration: str) -> list[str]:
+        """What keeps a proof in that declaration conditional."""
+        return [*self.unfinished, *[declaration] * self.has_other_holes]
 
 
 @dataclass
@@ -67,7 +73,7 @@ def admit(
         for patch in batch:
             ruling = trial.rulings[patch]
             if not (ruling.reasons or trial.problems) and (reason := veto(patch, ruling)):
-                trial.rulings[patch] = Ruling((reason,), ruling.unfinished)
+                trial.rulings[patch] = Ruling((reason,), ruling.unfinished, is_vetoed=True)
         blamed = [patch for patch in batch if trial.rulings[patch].reasons]
         problems = trial.problems + [r for patch in admitted for r in trial.rulings[patch].reasons]
         # Where a meaning has changed, a patch may have failed through another's fault.

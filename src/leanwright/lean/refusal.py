@@ -18,6 +18,12 @@ HARMLESS_OPTIONS = (
     *("maxRecDepth", "maxHeartbeats", "autoImplicit", "relaxedAutoImplicit", "diagnostics"),
     *("grind.", "simprocs", "smartUnfolding", "mvcgen.", "aesop.", "hygiene"),
 )
+ATTRIBUTES = frozenset(
+    {"simp", "grind", "ext", "congr", "refl", "symm", "trans", "coe", "norm_cast", "push_cast"}
+    | {"reducible", "semireducible", "irreducible", "inline", "specialize", "instance", "expose"}
+    | {"match_pattern", "elab_as_elim", "induction_eliminator", "cases_eliminator", "deprecated"}
+    | {"simps", "to_additive", "gcongr", "mono", "fun_prop", "continuity", "measurability"}
+)
 
 
 def refusal(tree: Syntax, allow_native: bool) -> str | None:
@@ -46,4 +52,13 @@ def refusal(tree: Syntax, allow_native: bool) -> str | None:
         # Lean evaluates a `config := …` term, which could set `native` without naming it.
         if word == "config" and following == ":=" and "decide" in words and not allow_native:
             return "`decide` with a `config` may run compiled code; use `+kernel` and the like"
+    return None
+
+
+def attribute_refusal(tree: Syntax) -> str | None:
+    for node in tree.walk():
+        if node.kind == "Lean.Parser.Term.attrInstance":
+            words = (n.text for n in node.children[-1].walk() if n.kind in ("atom", "ident"))
+            if (word := next(words, "")) not in ATTRIBUTES:
+                return f"the attribute `{word}` may register code for Lean to run"
     return None

@@ -4,16 +4,16 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from leanwright.editing.above import openings_of, place_above
 from leanwright.gate.patches import Patch
-from leanwright.lean.document import Document
-from leanwright.lean.holes import Command, Hole, State
+from leanwright.lean.holes import Hole, State
 from leanwright.lean.statements import conjecture, printed
 from leanwright.rounds.induction.bench import Bench, Lemma, Spot
 from leanwright.search.placement import ELABORATION_SECONDS, MAX_COLUMNS, layouts, wrapped
 from leanwright.search.polish import Polisher
 from leanwright.search.proof import Proof, indented
 from leanwright.search.words import IDENTIFIER
-from leanwright.source.text import Edit, Position, Source
+from leanwright.source.text import Edit, Source
 
 POLISH_SECONDS = 3.0
 REPLAY_SECONDS = 5.0
@@ -39,9 +39,9 @@ def assemble(bench: Bench, hole: Hole, proof: Proof) -> Assembled | None:
     begin, stop, above = (
         source.offset(command.begin),
         source.offset(command.stop),
-        _above(source, command),
+        place_above(source, command),
     )
-    openings = _openings(document, command)
+    openings = openings_of(document, command)
     for with_universes in (False, True):
         text = "".join(
             f"{openings}{_declaration(bench, *entry, with_universes)}\n\n" for entry in used
@@ -54,26 +54,6 @@ def assemble(bench: Bench, hole: Hole, proof: Proof) -> Assembled | None:
             if not any(c.errors for c in document.elaborate(command, whole, ELABORATION_SECONDS)):
                 return Assembled(Patch(edits), tactics, tuple(lemma.name for lemma, _ in used))
     return None
-
-
-def _openings(document: Document, command: Command) -> str:
-    """The command's `open … in` prefixes, which the names in its lemmas may need as well."""
-    if command.kind != "Lean.Parser.Command.in":
-        return ""
-    source = document.source
-    text = source.text[source.offset(command.start) : source.offset(command.stop)]
-    opens = document.parse(text, "commands", command).outermost("Lean.Parser.Command.open")
-    return "".join(f"{node.text} in\n" for node in opens)
-
-
-def _above(source: Source, command: Command) -> int:
-    """Before the command, and before the comment lines that lead up to it."""
-    line, start = command.start.line, source.offset(command.start)
-    if source.text[start - command.start.column : start].strip():
-        return start
-    while line > 2 and source.lines(line - 1, line - 1).lstrip().startswith("--"):
-        line -= 1
-    return source.offset(Position(line, 0))
 
 
 def _declaration(bench: Bench, lemma: Lemma, tactics: str, with_universes: bool) -> str:

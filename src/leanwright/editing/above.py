@@ -1,0 +1,25 @@
+"""Where a helper lemma goes: above the declaration that needs it."""
+
+from leanwright.lean.document import Document
+from leanwright.lean.holes import Command
+from leanwright.source.text import Position, Source
+
+
+def openings_of(document: Document, command: Command) -> str:
+    """The command's `open … in` prefixes, which the names in its lemmas may need as well."""
+    if command.kind != "Lean.Parser.Command.in":
+        return ""
+    source = document.source
+    text = source.text[source.offset(command.start) : source.offset(command.stop)]
+    opens = document.parse(text, "commands", command).outermost("Lean.Parser.Command.open")
+    return "".join(f"{node.text} in\n" for node in opens)
+
+
+def place_above(source: Source, command: Command) -> int:
+    """Before the command, and before the comment lines that lead up to it."""
+    line, start = command.start.line, source.offset(command.start)
+    if source.text[start - command.start.column : start].strip():
+        return start
+    while line > 2 and source.lines(line - 1, line - 1).lstrip().startswith("--"):
+        line -= 1
+    return source.offset(Position(line, 0))
