@@ -110,7 +110,7 @@ class DeepRun:
         patch, options = assembled.patch, self._options
 
         def fences(patch: Patch, ruling: Ruling) -> str | None:
-            if reason := breach(options.deep, work.source, work.source.edited(patch.edits)):
+            if reason := breach(options.deep, work.source, work.source.edited(patch.edits), ruling):
                 raise RolledBack(f"rolled back: {reason}")
             return None
 
@@ -123,10 +123,12 @@ class DeepRun:
         return None
 
 
-def breach(options: DeepOptions, before: Source, after: Source) -> str | None:
+def breach(options: DeepOptions, before: Source, after: Source, ruling: Ruling) -> str | None:
     matcher = SequenceMatcher(None, before.text.split("\n"), after.text.split("\n"))
     changes = (change for change in matcher.get_opcodes() if change[0] != "equal")
     lines = sum(old_end - old + new_end - new for _, old, old_end, new, new_end in changes)
     if lines > options.max_lines:
         return f"the proof changes {lines} lines, and --deep-max-lines is {options.max_lines}"
+    if ruling.unfinished and options.rollback == "on-no-improvement":
+        return f"it only moves the gap, to the unfinished {', '.join(ruling.unfinished)}"
     return "--deep-rollback is `always`" if options.rollback == "always" else None

@@ -8,7 +8,7 @@ from typing import Literal
 
 from pydantic import BaseModel
 
-from leanwright.commands.checkpoint import Committer
+from leanwright.commands.committer import Committer
 from leanwright.commands.counterexample import Certificate, Draft, Target, digest
 from leanwright.commands.file_work import FileWork
 from leanwright.commands.options import ProvingOptions

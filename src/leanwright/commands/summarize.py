@@ -7,6 +7,7 @@ from leanwright.commands.each_file import FileFailure
 from leanwright.commands.file_work import FileWork
 from leanwright.commands.options import ProvingOptions
 from leanwright.commands.summary import HoleResult, Summary
+from leanwright.lean.wire import Message
 from leanwright.source.diff import unified_diff
 from leanwright.source.text import Position
 from leanwright.state.counters import Counters
@@ -32,8 +33,7 @@ def summarize(
         errors=[
             f"{work.name}:{error.start.line}: {error.summary}"
             for work in works.values()
-            for error in (work.survey.errors if work.survey else [])
-            if _in_scope(work, error.start)
+            for error in errors_in_scope(work)
         ],
         files_touched=[] if options.dry_run else [work.name for work in changed],
         notes=[note for work in works.values() for note in work.notes],
@@ -41,6 +41,17 @@ def summarize(
     )
     summary.next_step = _next_step(summary)
     return summary
+
+
+def errors_in_scope(work: FileWork) -> list[Message]:
+    return [e for e in (work.survey.errors if work.survey else []) if _in_scope(work, e.start)]
+
+
+def settle(rests_on: list[str], holes: list[HoleResult]) -> list[str]:
+    """Less the lemmas that the gate has since found proved."""
+    unproved = {hole.declaration for hole in holes if hole.outcome != "proved"}
+    proved = {hole.declaration for hole in holes} - unproved
+    return [name for name in rests_on if name not in proved]
 
 
 def _in_scope(work: FileWork, position: Position) -> bool:

@@ -6,6 +6,9 @@ from pydantic import BaseModel
 
 from leanwright.commands.each_file import FileFailure, exit_code
 from leanwright.commands.repair_result import DeclarationResult
+from leanwright.commands.reviewing.blockers import Blocker, StuckReview
+from leanwright.commands.reviewing.exchange import Suggestion
+from leanwright.contract.handoff import NextAction
 from leanwright.state.counters import StopReason
 from leanwright.state.run_record import TreeLink
 
@@ -42,6 +45,22 @@ class HoleResult(BaseModel):
         return self.outcome in ("proved", "conditional")
 
 
+class Plan(BaseModel):
+    cycle: int
+    steps: list[str]
+    is_forced: bool
+    """By a stuck review. Its steps are for a person or an agent."""
+
+
+class CycleReview(BaseModel):
+    cycle: int
+    files: list[str]
+    suggestions: list[Suggestion] = []
+    stuck: StuckReview | None = None
+    error: str | None = None
+    """An outside reviewer's."""
+
+
 class Summary(BaseModel):
     stop_reason: StopReason | None = None
     sorries_before: int = 0
@@ -59,6 +78,14 @@ class Summary(BaseModel):
     commits: list[str] = []
     notes: list[str] = []
     diff: str = ""
+    plans: list[Plan] = []
+    reviews: list[CycleReview] = []
+    stuck: list[Blocker] = []
+    """The targets on which nothing is left to try, the worst first."""
+    counterexamples: list[str] = []
+    salvaged: list[str] = []
+    next_action: NextAction | None = None
+    """What the worst blocker calls for. `None` if no work remains."""
     next_step: str = ""
 
     @property
@@ -75,6 +102,10 @@ class Progress:
     """Hears how a run is going, from any thread. This one says nothing."""
 
     def cycle_began(self, number: int, files: int) -> None: ...
+
+    def planned(self, plan: Plan) -> None: ...
+
+    def reviewed(self, review: CycleReview) -> None: ...
 
     def working_on(self, hole: HoleResult) -> None: ...
 

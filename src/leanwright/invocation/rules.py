@@ -55,8 +55,7 @@ def ignored_flags(result: ParseResult) -> list[str]:
     if result.command == "autoprove" and result.value("--formalize") != "auto":
         idle += ["--source"]
     if result.command == "autoprove":  # these steer a model, and it calls none
-        idle += ["--planning", "--review-source", "--review-every", "--batch-size"]
-        idle += ["--deep-sorry-budget"]
+        idle += ["--batch-size", "--deep-sorry-budget"]
     if result.command == "autoprove" and not redrafts(result):
         idle += ["--claim-select", "--formalize-out", "--formalize-rigor", "--statement-policy"]
     return [flag for flag in idle if result.given(flag)]

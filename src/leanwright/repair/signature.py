@@ -9,7 +9,11 @@ from leanwright.lean.wire import Message
 def error_key(message: Message) -> str:
     if message.kind.endswith("._namedError"):
         return message.kind.removesuffix("._namedError")
-    plain = re.sub(r"\?([\w.]+?)\.\d+", r"?\1", " ".join(message.text.split()))
+    return text_key(message.text)
+
+
+def text_key(text: str) -> str:
+    plain = re.sub(r"\?([\w.]+?)\.\d+", r"?\1", " ".join(text.split()))
     return hashlib.sha256(plain.encode()).hexdigest()[:12]
 
 

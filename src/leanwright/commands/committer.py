@@ -1,6 +1,6 @@
 """The checkpoint phase: commits what a cycle wrote, and nothing else."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from pathlib import Path
 
@@ -17,12 +17,16 @@ OWN_COMMIT = ("fill:", "disprove:")
 
 
 class Committer:
-    def __init__(self, workspace: Workspace) -> None:
-        self._workspace = workspace
+    def __init__(
+        self, workspace: Workspace, approves: Callable[[str], bool] = lambda subject: True
+    ) -> None:
+        """`approves` is given each commit's subject."""
+        self._workspace, self._approves = workspace, approves
         self._repository = Repository.holding(workspace.project.root / "lakefile")
         self.commits: list[str] = []
         self.notes: list[str] = []
         self._ours: dict[Path, bool] = {}
+        self._left_out: set[Path] = set()
 
     def before_work(self, work: FileWork) -> None:
         """Only a file that git has as it is now can be committed later."""
@@ -49,7 +53,7 @@ class Committer:
         self.notes += [
             f"{work.name} was edited but not committed: the run was stopped"
             for work in works
-            if work.uncommitted and self._repository
+            if work.uncommitted and self._repository and work.source.path not in self._left_out
         ]
 
     def _commit(self, works: list[FileWork], subject: str) -> None:
@@ -58,18 +62,27 @@ class Committer:
         more = f" and {len(changes) - 1} more" if len(changes) > 1 else ""
         subject = subject[: SUBJECT_COLUMNS - len(more)].rstrip() + more
         message = "\n".join([subject, "", *changes]) if more else subject
+        refusal = None if self._approves(subject) else "you declined"
         try:
-            self.commits.append(
-                f"{self._repository.commit([w.source.path for w in works], message)} {subject}"
-            )
+            if not refusal:
+                made = self._repository.commit([work.source.path for work in works], message)
+                self.commits.append(f"{made} {subject}")
         except EnvironmentFailure as failure:
-            self.notes += [f"{work.name} was edited but not committed: {failure}" for work in works]
+            refusal = str(failure)
         for work in works:
             work.uncommitted.clear()
+            if refusal:
+                self._leave_out(work, refusal)
+
+    def _leave_out(self, work: FileWork, reason: str) -> None:
+        """For the rest of the run, since a later commit would take these edits with it."""
+        self.notes.append(f"{work.name} was edited but not committed: {reason}")
+        self._left_out.add(work.source.path)
+        work.uncommitted.clear()
 
     def _may_commit(self, work: FileWork) -> bool:
         path = work.source.path
-        if self._repository is None:
+        if self._repository is None or path in self._left_out:
             return False
         is_as_written = path.is_file() and path.read_bytes() == work.source.raw.encode()
         if not (self._ours.get(path) and is_as_written):
@@ -78,9 +91,7 @@ class Committer:
             reason = f"the modules that import it do not build:\n{errors}"
         else:
             return True
-        self.notes.append(f"{work.name} was edited but not committed: {reason}")
-        work.uncommitted.clear()
-        self._ours[path] = False
+        self._leave_out(work, reason)
         return False
 
     def _importers(self, path: Path) -> list[Path]:
