@@ -10,9 +10,9 @@ from scripted_model import ScriptedModel
 
 from leanwright.lean.workspace import Workspace
 
-# The tests must never call the model that their user has named.
-for variable in ("LEANWRIGHT_MODEL", "LEANWRIGHT_FAST_MODEL"):
-    os.environ.pop(variable, None)
+# The tests must never call the model or the services that their user has named.
+for variable in ("MODEL", "FAST_MODEL", "ARXIV_SEARCH", "VERIFIER_URL"):
+    os.environ.pop(f"LEANWRIGHT_{variable}", None)
 
 
 class Folder:

@@ -13,6 +13,8 @@ COMMANDS = {
     "autoprove": "Fill the sorries of a file, folder, theorem or project.",
     "disprove": "Look for a counterexample, and have Lean certify it.",
     "repair": "Mend broken proofs, or a whole project after a version bump.",
+    "solve": "Prove a problem in prose; a model judges the proof.",
+    "verifier": "Serve the verifier of proofs in prose, over HTTP.",
     "goals": "List holes with their goals.",
     "try": "Try tactics at a hole; writes nothing.",
     "check": "Show errors and warnings, classified.",

@@ -4,6 +4,9 @@ from typing import Literal
 
 from pydantic import BaseModel
 
+from leanwright.models import Usage
+from leanwright.state.run_record import TreeLink
+
 Outcome = Literal["model-verified", "unverified", "unsolved"]
 MEANINGS: dict[Outcome, str] = {
     "model-verified": "a model, as verifier, accepted the proof; Lean has not checked it",
@@ -32,6 +35,8 @@ class Solution(BaseModel):
     """Each cost one attempt."""
     notes: list[str] = []
     next_step: str = ""
+    usage: Usage | None = None
+    tree: TreeLink | None = None
 
     @property
     def exit_code(self) -> int:

@@ -1,7 +1,6 @@
 """Counters, shared memory and rounds, for an agent that plans a proof itself. No Lean runs here."""
 
 from collections.abc import Callable
-from pathlib import Path
 from typing import Annotated, Any
 
 from mcp.server import MCPServer
@@ -15,7 +14,6 @@ from leanwright.mcp.session import Session
 from leanwright.rounds.memory import CHANNELS, Memory
 from leanwright.rounds.subject import Report
 from leanwright.state.counters import Limits
-from leanwright.state.folder import state_folder
 
 Count = Annotated[int, Field(ge=1)]
 Natural = Annotated[int, Field(ge=0)]
@@ -24,15 +22,12 @@ Json = dict[str, Any]
 
 
 def register(server: MCPServer[Any], session: Session) -> None:
-    def root(folder: str) -> Path:
-        for name in (folder, ".gitignore"):
-            session.inside(session.root / ".leanwright" / name)
-        return session.root
+    root = session.state_root
 
     async def remember(work: Callable[[Memory], BaseModel | Json], *sent: object) -> CallToolResult:
         def run() -> BaseModel | Json:
             require_small(to_jsonable_python(sent))
-            return work(Memory(state_folder(root("memory"), "memory")))
+            return work(session.memory())
 
         return reply(await session.at_once(run))
 

@@ -16,6 +16,11 @@ from leanwright.errors import BadInput, LeanwrightError
 from leanwright.lean.cancel import cancellable
 from leanwright.lean.driver_process import RequestFailed, Stopped
 from leanwright.lean.workspace import Workspace
+from leanwright.literature.arxiv import Arxiv
+from leanwright.models import ModelChoice, Models
+from leanwright.rounds.memory import Memory
+from leanwright.rounds.prose.verifier import ModelVerifier, Verifier
+from leanwright.state.folder import state_folder
 
 T = TypeVar("T")
 Say = Callable[[str], None]
@@ -30,8 +35,16 @@ HEARTBEAT_SECONDS = 15.0
 class Session:
     """Relative paths start at the working directory, which must be the project's root."""
 
-    def __init__(self, workspace: Workspace, allow_native: bool) -> None:
+    def __init__(
+        self,
+        workspace: Workspace,
+        allow_native: bool,
+        choice: ModelChoice | None = None,
+        arxiv: Arxiv | None = None,
+        verifier: Verifier | None = None,
+    ) -> None:
         self.workspace, self.allow_native = workspace, allow_native
+        self.choice, self.arxiv, self._verifier = choice or ModelChoice(), arxiv, verifier
         self.root = workspace.project.root.resolve()
         # Two queues, so that a long search never holds up a question.
         self._questions = anyio.CapacityLimiter(max(2, workspace.jobs))
@@ -45,6 +58,21 @@ class Session:
         if not real.is_relative_to(self.root):
             raise BadInput(f"{path} is outside the project; name a path under {self.root}")
         return real
+
+    def state_root(self, folder: str) -> Path:
+        """The project's root, once it is sure that no link leads this folder of its state away."""
+        for name in (folder, ".gitignore"):
+            self.inside(self.root / ".leanwright" / name)
+        return self.root
+
+    def memory(self) -> Memory:
+        return Memory(state_folder(self.state_root("memory"), "memory"))
+
+    def verifier(self) -> Verifier | None:
+        """Of proofs in prose, if the user named one or a model."""
+        if self._verifier or not (model := Models(self.root, self.choice).strong):
+            return self._verifier
+        return ModelVerifier(model, self.state_root("verifier"), self.arxiv)
 
     def lean_file(self, path: str) -> Path:
         real = self.inside(path)
