@@ -21,5 +21,9 @@ class EnvironmentFailure(LeanwrightError):
     exit_code = 4
 
 
+class WriteFailure(EnvironmentFailure):
+    """A file could not be written, as on a full disk, and was left as it was."""
+
+
 class LeanMissing(EnvironmentFailure):
     """There is no Lean at all, which `leanwright setup` can cure."""

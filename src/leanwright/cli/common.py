@@ -53,7 +53,9 @@ def workspace_for(target: str | None, jobs: int | None = None) -> "Workspace":
 
     workspace = Workspace(anchor(target), jobs)
     if jobs is None and (configured := flag_defaults(workspace.project.root).get("--jobs")):
-        workspace.jobs = click.IntRange(1)(configured)
+        workspace.jobs = jobs = click.IntRange(1)(configured)
+    if jobs and workspace.jobs < jobs:
+        click.echo(f"Memory allows {workspace.jobs} of the {jobs} jobs asked for.", err=True)
     return workspace
 
 

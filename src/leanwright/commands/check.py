@@ -39,7 +39,8 @@ def check(workspace: Workspace, target: str | Path | None = None) -> Checked:
     def look(path: Path) -> list[Diagnostic]:
         return _diagnostics(workspace, Source.read(path), scope, workspace.project.name_of(path))
 
-    found, failures = each_file(workspace, scope.files, look)
+    clean = workspace.clean_files(scope.files, silent=True)
+    found, failures = each_file(workspace, [f for f in scope.files if f not in clean], look)
     diagnostics = [diagnostic for listed in found.values() for diagnostic in listed]
     return Checked(diagnostics=diagnostics, failures=failures, notes=list(scope.notes))
 

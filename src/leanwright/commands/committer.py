@@ -6,10 +6,10 @@ from pathlib import Path
 
 from leanwright.commands.file_work import FileWork
 from leanwright.errors import EnvironmentFailure
+from leanwright.lean.import_graph import ImportGraph
 from leanwright.lean.workspace import Workspace
 from leanwright.source.git import Repository
 from leanwright.source.scan import lean_files
-from leanwright.source.text import Source
 from leanwright.state.phases import phase
 
 SUBJECT_COLUMNS = 72
@@ -95,18 +95,10 @@ class Committer:
         return False
 
     def _importers(self, path: Path) -> list[Path]:
-        real = path.resolve()
-        return [
-            file
-            for file, imports in self._graph.items()
-            if any(i.resolve() == real for i in imports)
-        ]
+        return sorted(self._graph.importers_of([path.resolve()]))
 
     @cached_property
-    def _graph(self) -> dict[Path, set[Path]]:
-        if not self._workspace.project.uses_lake:
-            return {}
-        files = lean_files(self._workspace.project.root)
-        return self._workspace.imports_among(
-            [Source(f, f.read_text("utf-8", "replace")) for f in files]
-        )
+    def _graph(self) -> ImportGraph:
+        project = self._workspace.project
+        files = lean_files(project.root) if project.uses_lake else []
+        return self._workspace.imports_among([file.resolve() for file in files])

@@ -1,11 +1,8 @@
 """Deep mode: holes that plain search left open get a recursive round, inside fences."""
 
-import tempfile
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
-from difflib import SequenceMatcher
-from pathlib import Path
 
 from leanwright.commands.file_work import LEAST_USEFUL_SECONDS, FileWork, Task
 from leanwright.commands.options import DeepOptions, ProvingOptions
@@ -17,6 +14,8 @@ from leanwright.lean.workspace import Workspace
 from leanwright.rounds.induction.assembly import Assembled
 from leanwright.rounds.induction.attempt import Allotment, DeepAttempt
 from leanwright.rounds.memory import Memory
+from leanwright.source.diff import LineMatcher
+from leanwright.source.scratch import scratch_folder
 from leanwright.source.text import Source
 from leanwright.state.folder import state_folder
 from leanwright.state.phases import phase
@@ -100,8 +99,8 @@ class DeepRun:
     @contextmanager
     def _memory(self) -> Iterator[Memory]:
         if self._options.dry_run:
-            with tempfile.TemporaryDirectory() as scratch:
-                yield Memory(Path(scratch))
+            with scratch_folder() as scratch:
+                yield Memory(scratch)
         else:
             yield Memory(state_folder(self._workspace.project.root, "memory"))
 
@@ -124,7 +123,7 @@ class DeepRun:
 
 
 def breach(options: DeepOptions, before: Source, after: Source, ruling: Ruling) -> str | None:
-    matcher = SequenceMatcher(None, before.text.split("\n"), after.text.split("\n"))
+    matcher = LineMatcher(before.text.split("\n"), after.text.split("\n"))
     changes = (change for change in matcher.get_opcodes() if change[0] != "equal")
     lines = sum(old_end - old + new_end - new for _, old, old_end, new, new_end in changes)
     if lines > options.max_lines:

@@ -1,7 +1,7 @@
 """One file's part in a run: its text so far, and what became of each of its holes."""
 
 import time
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
@@ -9,6 +9,7 @@ from leanwright.commands.goals import goal_text
 from leanwright.commands.options import ProvingOptions
 from leanwright.commands.scope import Scope
 from leanwright.commands.summary import HoleResult
+from leanwright.errors import LeanwrightError
 from leanwright.gate.patches import Admission, Patch, Ruling, admit, rule_again
 from leanwright.gate.survey import Survey
 from leanwright.lean.document import Document
@@ -16,8 +17,8 @@ from leanwright.lean.holes import Hole
 from leanwright.lean.project import Project, Setup
 from leanwright.lean.wire import Header
 from leanwright.search.prover import Prover
-from leanwright.source.diff import diff_of_edits
-from leanwright.source.text import Edit, Source, offset_after
+from leanwright.source.diff import diff_of_edits, unified_diff
+from leanwright.source.text import Edit, Shifts, Source
 from leanwright.source.writer import write
 
 LEAST_USEFUL_SECONDS = 0.05
@@ -39,8 +40,9 @@ class Task:
     """Of the last patch that replaced it."""
 
     def hole_in(self, document: Document) -> Hole | None:
-        start = document.source.position(self.offset)
-        return next((hole for hole in document.holes if hole.start == start), None)
+        start, commands = document.source.position(self.offset), document.commands
+        count = bisect_right(commands, start, key=lambda command: command.begin)
+        return next((h for h in commands[count - 1].holes if h.start == start), None)
 
     def abide_by(self, ruling: Ruling) -> None:
         result, self.ruled_at = self.result, time.monotonic()
@@ -123,7 +125,7 @@ class FileWork:
         if admission.facts is None:
             return admission
         if not options.dry_run:
-            write(self.source, admission.result)
+            self._write(admission.result)
         self._note_diffs([patch for patch in patches if not admission.rulings[patch].reasons])
         self.source, self.survey = admission.result, Survey.of(admission.facts)
         self.changed_at = time.monotonic()
@@ -141,15 +143,24 @@ class FileWork:
                 for task in tasks[first:last]:
                     task.diff = diff_of_edits(self.source, patch.edits, self.name)
 
+    def _write(self, result: Source) -> None:
+        try:
+            write(self.source, result)
+        except LeanwrightError:
+            patch = unified_diff(self.source, result, self.name)
+            self.notes.append(f"the gate accepted this patch, but it was not written:\n{patch}")
+            raise
+
     def _follow(self, edits: list[Edit]) -> None:
+        after = Shifts(edits).after
         if self.extent:
             self.extent = (
-                offset_after(edits, self.extent[0] - 1) + 1,
-                offset_after(edits, self.extent[1]),
+                after(self.extent[0] - 1) + 1,
+                after(self.extent[1]),
             )
         for task in self.tasks or []:
-            task.offset = offset_after(edits, task.offset)
-            task.command_offset = offset_after(edits, task.command_offset)
+            task.offset = after(task.offset)
+            task.command_offset = after(task.command_offset)
             task.result.line, task.result.column = self.source.position(task.offset)
 
     def record(self, task: Task, proof: str, ruling: Ruling) -> None:

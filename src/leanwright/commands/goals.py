@@ -55,7 +55,8 @@ def goals(workspace: Workspace, target: str | Path | None = None) -> Goals:
             return look(path, skip_proofs=False)  # skipping can itself cause one, as in an `#eval`
         return holes, [f"{name}:{error.start.line}: {error.summary}" for error in errors]
 
-    found, failures = each_file(workspace, scope.files, look)
+    clean = workspace.clean_files(scope.files)
+    found, failures = each_file(workspace, [f for f in scope.files if f not in clean], look)
     return Goals(
         holes=[hole for holes, _ in found.values() for hole in holes],
         errors=[error for _, errors in found.values() for error in errors],

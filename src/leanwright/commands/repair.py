@@ -3,7 +3,7 @@
 import json
 import threading
 from collections.abc import Mapping, Sequence
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import asdict
 from pathlib import Path
 
@@ -12,6 +12,7 @@ from leanwright.commands.file_work import FileWork
 from leanwright.commands.repair_file import FileRepair
 from leanwright.commands.repair_result import RepairOptions, RepairProgress, RepairResult
 from leanwright.commands.scope import Scope, resolve
+from leanwright.lean.import_graph import ImportGraph
 from leanwright.lean.scratch_build import ScratchBuild
 from leanwright.lean.workspace import Workspace
 from leanwright.repair.leads import Trial
@@ -62,7 +63,7 @@ class Repairer:
         workspace: Workspace,
         scope: Scope,
         works: Mapping[Path, FileWork],
-        imports: Mapping[Path, set[Path]],
+        imports: ImportGraph,
         options: RepairOptions,
     ) -> None:
         self._workspace, self._works, self._imports = workspace, works, imports
@@ -80,10 +81,11 @@ class Repairer:
         self._build.close()
 
     def run(self, files: Sequence[Path], progress: RepairProgress) -> None:
-        imported = {other for path in files for other in self._imports[path]}
+        imported = self._imports.imported_by(files)
+        clean = set(self._build.built_without_holes(files, silent=self._options.upgrade))
 
         def repair_file(path: Path) -> None:
-            if self._options.upgrade or not self._build.is_built_without_holes(path):
+            if path not in clean:
                 self._files[path].run(is_imported=path in imported)
             progress.file_ended(self._works[path].name, self._files[path].results)
 
@@ -107,7 +109,7 @@ class Repairer:
         if self._options.proving.dry_run:
             return
         record = {"schema": "repair-attempt/v1", "signature": signature, **asdict(trial)}
-        with self._log_lock:
+        with self._log_lock, suppress(OSError):  # a full disk must not cost the repair
             path = state_folder(self._build.root) / ATTEMPT_LOG
             with path.open("a" if self._has_logged else "w", encoding="utf-8") as file:
                 file.write(json.dumps(record, ensure_ascii=False) + "\n")

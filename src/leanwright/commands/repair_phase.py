@@ -35,14 +35,12 @@ class RepairPhase:
             if path not in self._repaired and (state.options.repair_only or errors_in_scope(work))
         }
         codes = {failure.file: failure.exit_code for failure in state.failures}
+        importers = state.imports.importers_of(broken)
         return [
             path
             for path, work in state.works.items()
             if path in broken
-            or (
-                codes.get(work.name) == EnvironmentFailure.exit_code
-                and state.imports[path] & broken
-            )
+            or (codes.get(work.name) == EnvironmentFailure.exit_code and path in importers)
         ]
 
     def is_triggered(self) -> bool:
@@ -92,12 +90,12 @@ class RepairPhase:
     def results(self) -> list[DeclarationResult]:
         """As things now stand, for later cycles move lines and finish lemmas."""
         works = self._state.works
-        for path, then in self._repaired.items():
-            work = self._state.works[path]
-            for result in (result for result in self._results if result.file == work.name):
-                with suppress(FileChanged):
-                    result.line = followed_line(then, work.source, result.line)
-            self._repaired[path] = work.source
+        paths = {works[path].name: path for path in self._repaired}
+        for result in self._results:
+            with suppress(FileChanged):
+                path = paths[result.file]
+                result.line = followed_line(self._repaired[path], works[path].source, result.line)
+        self._repaired = {path: works[path].source for path in self._repaired}
         holes = [task.result for work in works.values() for task in work.tasks or []]
         for result in (result for result in self._results if result.outcome == "conditional"):
             result.rests_on = settle(result.rests_on, holes)

@@ -41,6 +41,9 @@ class RunState:
             path: FileWork(source, source, name_of(path)) for path, source in sources.items()
         }
         self.imports = workspace.imports_among(list(sources.values()))
+        wordy = [path for path, source in sources.items() if MAY_HAVE_HOLE.search(source.text)]
+        for path in workspace.project.built_without_holes(wordy if scope.line is None else []):
+            self.works[path].tasks = []
 
     @property
     def sound(self) -> dict[Path, FileWork]:
@@ -88,15 +91,10 @@ class RunState:
             work = works[path]
             if work.survey is None:
                 work.survey = Survey([], []) if path in clean else survey(project, work.source)
-            imports = [works[other] for other in self.imports[path]]
+            imports = [works[other] for other in self.imports[path]] if work.tasks else []
             work.discharge(project, imports, self.options.allow_native)
 
-        files = [p for p in self.sound if p not in waiting and not self.imports[p] & waiting]
-        changed = {path for path, work in works.items() if work.changed_at}
-        unaffected = [
-            path
-            for path in files
-            if not (works[path].survey or works[path].tasks or self.imports[path] & changed)
-        ]
-        clean = set(project.built_without_holes(unaffected))
+        waiting |= self.imports.importers_of(waiting)
+        files = [path for path in self.sound if path not in waiting]
+        clean = self.workspace.clean_files([path for path in files if not works[path].survey])
         self.failures += each_file(self.workspace, files, look)[1]

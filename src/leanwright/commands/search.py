@@ -1,6 +1,6 @@
 """`search`: theorems from the project and its imports."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 from pydantic import BaseModel
@@ -9,8 +9,10 @@ from leanwright.commands.each_file import FileFailure, each_file
 from leanwright.commands.scope import PLACE, resolve
 from leanwright.commands.try_tactics import hole_at
 from leanwright.errors import BadInput, EnvironmentFailure
+from leanwright.lean.built_module import BuiltModule
 from leanwright.lean.document import Document
-from leanwright.lean.workspace import Workspace
+from leanwright.lean.project import ImportFailure
+from leanwright.lean.workspace import MAX_IDLE, Workspace
 from leanwright.search.library import Library
 from leanwright.search.lookup import Hit, by_goal, by_query
 from leanwright.search.services import SERVICES, ask
@@ -26,6 +28,9 @@ class Lemma(BaseModel):
     module: str
     """The file's path, for a theorem of a file that was opened and not imported."""
     found_by: str = "local"
+
+
+Scored = list[tuple[float, Lemma]]
 
 
 class Lemmas(BaseModel):
@@ -52,15 +57,20 @@ def search(
     notes: list[str] = []
     suggested = {} if is_place else _suggestions(remote, query, limit, notes)
 
-    def look(path: Path) -> list[tuple[float, Lemma]]:
-        with workspace.open(Source.read(path)) as document:
+    def look(source: Source) -> Scored:
+        with workspace.open(source) as document:
             if not is_place:
                 return _described(document, by_query(document, query, limit), suggested)
             hole = hole_at(document, scope)
             asked = _suggestions(remote, document.show(hole.states[0]), limit, notes)
             return _described(document, by_goal(document, hole, limit), asked)
 
-    found, failures = each_file(workspace, _outermost(workspace, scope.files), look)
+    files = _outermost(workspace, scope.files)
+    built = workspace.project.built_modules(files) if len(files) > MAX_IDLE else {}
+    found = dict(_together(workspace, list(built.items()), look))
+    rest = [file for file in files if file not in found]
+    opened, failures = each_file(workspace, rest, lambda path: look(Source.read(path)))
+    found |= opened
     lemmas: dict[tuple[str, str], Lemma] = {}
     for _, lemma in sorted(
         (pair for pairs in found.values() for pair in pairs), key=lambda p: -p[0]
@@ -73,9 +83,24 @@ def search(
 
 def _outermost(workspace: Workspace, files: list[Path]) -> list[Path]:
     """The files that no other imports. Between them they see every theorem."""
-    graph = workspace.imports_among([Source(f, f.read_text(errors="replace")) for f in files])
-    imported = {path for imports in graph.values() for path in imports}
+    imported = workspace.imports_among(files).imported_by(files)
     return [file for file in files if file not in imported]
+
+
+def _together(
+    workspace: Workspace, modules: list[tuple[Path, BuiltModule]], look: Callable[[Source], Scored]
+) -> Iterator[tuple[Path, Scored]]:
+    """Imports built files all at once, or in halves where their names clash. Skips lone ones."""
+    if len(modules) > 1:
+        text = "".join(module.import_line for _, module in modules)
+        try:
+            found = look(Source(workspace.project.root / "<search>", text))
+        except ImportFailure:
+            half = len(modules) // 2
+            yield from _together(workspace, modules[:half], look)
+            yield from _together(workspace, modules[half:], look)
+        else:
+            yield from ((path, [] if at else found) for at, (path, _) in enumerate(modules))
 
 
 def _suggestions(remote: Sequence[str], query: str, limit: int, notes: list[str]) -> dict[str, str]:
@@ -89,9 +114,7 @@ def _suggestions(remote: Sequence[str], query: str, limit: int, notes: list[str]
     return suggested
 
 
-def _described(
-    document: Document, hits: list[Hit], suggested: dict[str, str]
-) -> list[tuple[float, Lemma]]:
+def _described(document: Document, hits: list[Hit], suggested: dict[str, str]) -> Scored:
     library, file = Library.of(document), document.project.name_of(document.source.path)
     hits = [*(Hit(name, REMOTE_SCORE) for name in suggested), *hits]
     types = document.request("types", names=[hit.name for hit in hits])["types"]

@@ -1,14 +1,15 @@
 """Lets the threads of one process write to a file one after another, so that none loses work."""
 
 import threading
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from difflib import SequenceMatcher
+from functools import lru_cache
 from pathlib import Path
 
 from leanwright.errors import FileChanged
 from leanwright.lean.cancel import check_cancelled
 from leanwright.lean.process import POLL_SECONDS
+from leanwright.source.diff import LineMatcher
 from leanwright.source.text import Source
 
 _taken: set[Path] = set()
@@ -35,8 +36,12 @@ def followed_line(before: Source, after: Source, line: int) -> int:
     """Where a line stands after the edits of those who went first."""
     if before == after:
         return line
-    matcher = SequenceMatcher(None, before.text.split("\n"), after.text.split("\n"), False)
-    for old, new, size in matcher.get_matching_blocks():
+    for old, new, size in _kept_runs(before, after):
         if old < line <= old + size:
             return line - old + new
     raise FileChanged(f"line {line} was edited while this call waited; `goals` lists the holes")
+
+
+@lru_cache(maxsize=1)
+def _kept_runs(before: Source, after: Source) -> Sequence[tuple[int, int, int]]:
+    return LineMatcher(before.text.split("\n"), after.text.split("\n")).get_matching_blocks()

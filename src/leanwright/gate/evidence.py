@@ -1,6 +1,5 @@
 """Gathers the facts: compiles in a fresh Lean, then inspects the result in another."""
 
-import tempfile
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,6 +9,7 @@ from leanwright.lean.driver_process import Driver, Stopped
 from leanwright.lean.imports import FILE_SECONDS, load_imports, read_header
 from leanwright.lean.project import ImportFailure, Project, Setup
 from leanwright.lean.wire import Header, Message, messages_of
+from leanwright.source.scratch import scratch_folder
 from leanwright.source.text import Source
 
 
@@ -28,14 +28,14 @@ class Evidence:
     ) -> None:
         self._project, self._original = project, original
         self._setups = [known] if known else []
-        self._scratch = tempfile.TemporaryDirectory(prefix="leanwright-")
+        self._scratch = scratch_folder()
         self._count = 0
         self._compiled: Compiled | None = None
         self._latest: tuple[Source, Compiled] | None = None
         self.has_original_proofs = False
 
     def close(self) -> None:
-        self._scratch.cleanup()
+        self._scratch.close()
 
     def compile_original_proofs(self) -> None:
         """Only its statements are compiled at first, which is enough when nothing is amiss."""
@@ -98,7 +98,7 @@ class Evidence:
         self, driver: Driver, source: Source, setup: Setup, skip_proofs: bool = False
     ) -> Compiled:
         self._count += 1
-        out = Path(self._scratch.name, str(self._count))
+        out = self._scratch.path / str(self._count)
         # Linters only warn, so they matter only where a warning can fail the build.
         lint = not skip_proofs and any(
             word in source.text or word in setup["options"]

@@ -10,6 +10,7 @@ from leanwright.gate.facts import CandidateConstant, Facts
 from leanwright.gate.meaning import compare_meaning
 from leanwright.gate.support import support_of
 from leanwright.lean.driver_process import Stopped
+from leanwright.lean.imports import once_more_if_crashed
 from leanwright.lean.project import Project, Setup
 from leanwright.lean.wire import Header, Message
 from leanwright.source.text import Edit, Position, Source, landing_spans, offset_before
@@ -148,7 +149,7 @@ def _try(evidence: Evidence, original: Source, patches: list[Patch], allow_nativ
         return Trial(source, rulings, problems, meaning.not_compared, facts, bool(meaning.changes))
 
     try:
-        trial = judge(evidence.about(source, lines))
+        trial = judge(once_more_if_crashed(lambda: evidence.about(source, lines)))
         if not evidence.has_original_proofs and (
             trial.problems or any(ruling.reasons for ruling in trial.rulings.values())
         ):

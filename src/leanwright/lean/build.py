@@ -3,7 +3,6 @@
 import hashlib
 import shutil
 import sys
-import tempfile
 from functools import cache
 from pathlib import Path
 
@@ -12,6 +11,7 @@ from platformdirs import user_cache_path
 from leanwright.errors import EnvironmentFailure
 from leanwright.lean.process import run
 from leanwright.lean.toolchain import Toolchain
+from leanwright.source.scratch import scratch_folder
 from leanwright.source.writer import lock_for
 from leanwright.state.phases import phase
 
@@ -35,7 +35,7 @@ def driver_program(toolchain: Toolchain) -> Path:
 def _compile(toolchain: Toolchain, program: Path) -> None:
     print("Compiling the Lean driver for this toolchain; this happens once.", file=sys.stderr)
     program.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=program.parent) as scratch:
+    with scratch_folder(program.parent) as scratch:
         folder = Path(shutil.copytree(SOURCES, Path(scratch, "driver")))
         built = run([toolchain.program("lake"), "build"], folder, toolchain.environment())
         if built.code:

@@ -1,13 +1,13 @@
 """Installs conda-forge's build of Lean into the user's cache."""
 
 import asyncio
-import tempfile
 from pathlib import Path
 
 from rattler import VirtualPackage, install, solve
 
 from leanwright.errors import EnvironmentFailure
 from leanwright.lean.toolchain import SETUP_VERSION, setup_marker, setup_prefix
+from leanwright.source.scratch import scratch_folder
 from leanwright.source.writer import lock_for
 
 
@@ -29,5 +29,5 @@ async def _install(show_progress: bool) -> None:
     records = await solve(
         ["conda-forge"], [f"lean4=={SETUP_VERSION}"], virtual_packages=VirtualPackage.detect()
     )
-    with tempfile.TemporaryDirectory(dir=setup_prefix().parent) as downloads:
-        await install(records, setup_prefix(), Path(downloads), show_progress=show_progress)
+    with scratch_folder(setup_prefix().parent) as downloads:
+        await install(records, setup_prefix(), downloads, show_progress=show_progress)

@@ -5,6 +5,7 @@ import os
 import signal
 import subprocess
 from collections.abc import Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor, wait
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -58,9 +59,13 @@ def spawn(
     )
 
 
-def kill_group(process: subprocess.Popen[bytes]) -> None:
+def _kill(process: subprocess.Popen[bytes]) -> None:
     with contextlib.suppress(ProcessLookupError, PermissionError):
         os.killpg(process.pid, signal.SIGKILL)
+
+
+def kill_group(process: subprocess.Popen[bytes]) -> None:
+    _kill(process)
     process.wait()
     for pipe in (process.stdin, process.stdout, process.stderr):
         if pipe:
@@ -79,16 +84,13 @@ def run(
     command: Sequence[str | Path], cwd: Path, env: Mapping[str, str], stdin: str = ""
 ) -> Finished:
     process = spawn(command, cwd, env)
-    pending: bytes | None = stdin.encode()
-    try:
-        while True:
-            try:
-                out, err = process.communicate(pending, timeout=POLL_SECONDS)
-            except subprocess.TimeoutExpired:
-                pending = None
+    # A `communicate` that has timed out never sends the rest of its input, so it gets a thread.
+    with ThreadPoolExecutor(1) as thread:
+        try:
+            talk = thread.submit(process.communicate, stdin.encode())
+            while not wait([talk], POLL_SECONDS).done:
                 check_cancelled()
-            else:
-                texts = (stream.decode(errors="replace") for stream in (out, err))
-                return Finished(process.returncode, *texts)
-    finally:
-        kill_group(process)
+            texts = (stream.decode(errors="replace") for stream in talk.result())
+            return Finished(process.returncode, *texts)
+        finally:
+            _kill(process)

@@ -8,15 +8,15 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from leanwright.errors import EnvironmentFailure
-from leanwright.lean.process import Finished, run
+from leanwright.errors import BadInput, EnvironmentFailure
+from leanwright.lean.built_module import BuiltModule, up_to_date
+from leanwright.lean.lake import Lake, errors_in
 from leanwright.lean.toolchain import Toolchain, find_toolchain
 from leanwright.source.scan import LAKEFILES, is_project
 from leanwright.source.stamp import stamp
-from leanwright.source.writer import lock_for
-from leanwright.state.phases import phase
+from leanwright.source.text import Source
 
-MUTES_HOLES = re.compile(r"sorry|#guard_msgs")
+MUTES_HOLES = re.compile(r"sorry|\badmit\b|#guard_msgs")
 CONFIGURATION = (*LAKEFILES, "lean-toolchain", "lake-manifest.json")
 Setup = dict[str, Any]
 """Lake's `ModuleSetup`: a module's name, options, plugins and built imports."""
@@ -48,6 +48,7 @@ class Project:
         self.root = root
         self.uses_lake = is_project(root)
         self.configuration = {root / name: stamp(root / name) for name in CONFIGURATION}
+        self._entries: dict[str, tuple[str, Any]] = {}
 
     @property
     def is_current(self) -> bool:
@@ -58,15 +59,18 @@ class Project:
         return find_toolchain(self.root)
 
     @cached_property
+    def lake(self) -> Lake:
+        return Lake(self.root, self.toolchain, self._lakefile_text)
+
+    @cached_property
     def environment(self) -> dict[str, str]:
         """The variables under which Lake would run `lean` here."""
         env = self.toolchain.environment()
         if not self.uses_lake:
             return env
-        self._require_dependencies()
-        shown = self._lake("env")
+        shown = self.lake.run("env")
         if shown.code:
-            raise EnvironmentFailure(f"Lake cannot load {self.root}; fix this:\n{_errors(shown)}")
+            raise EnvironmentFailure(f"Lake cannot load {self.root}; fix this:\n{errors_in(shown)}")
         manifest = self.root / "lake-manifest.json"
         self.configuration[manifest] = stamp(manifest)  # Lake writes one if there was none
         pairs = (line.partition("=") for line in shown.stdout.splitlines())
@@ -90,23 +94,31 @@ class Project:
 
     def own_source_of(self, module: str) -> Path | None:
         """The real path of a module's source, unless a dependency or the toolchain owns it."""
-        found = _find(
-            [root for root in self.source_roots if self._is_editable(root)], module, ".lean"
-        )
+        found = _find(self._own_roots[0], module, ".lean")
         return found and found.resolve()
 
     def editable_files_of(self, module: str) -> list[Path]:
         """A module's source and `.olean`, unless it is the toolchain's or was downloaded."""
         if self.toolchain.ships(module):
             return []
-        built = _find(
-            [root for root in self.library_roots if self._is_editable(root)], module, ".olean"
-        )
+        built = _find(self._own_roots[1], module, ".olean")
         return [file for file in (self.own_source_of(module), built) if file]
 
-    def _is_editable(self, root: Path) -> bool:
+    @cached_property
+    def _own_roots(self) -> tuple[list[Path], list[Path]]:
+        """Of sources, and of what is built from them."""
+        sources, libraries = (
+            list(dict.fromkeys(root.resolve() for root in roots if self.is_editable(root)))
+            for roots in (self.source_roots, self.library_roots)
+        )
+        return sources, libraries
+
+    def is_editable(self, root: Path) -> bool:
+        """A project may itself lie among another's packages."""
+        below = root.relative_to(self.root) if root.is_relative_to(self.root) else root
         return (
-            not root.is_relative_to(self.toolchain.prefix) and "/.lake/packages/" not in f"{root}/"
+            not root.is_relative_to(self.toolchain.prefix)
+            and "/.lake/packages/" not in f"/{below}/"
         )
 
     def name_of(self, path: Path) -> str:
@@ -117,14 +129,19 @@ class Project:
         if not self.uses_lake:
             return LONE_FILE_SETUP
         _ = self.environment
-        built = self._lake("setup-file", str(path.absolute()), "-", stdin=json.dumps(header))
+        built = self.lake.run("setup-file", str(path.absolute()), "-", stdin=json.dumps(header))
         if built.code:
             raise ImportFailure(
                 f"the imports of {self.name_of(path)} do not build; fix this first:\n"
-                + _errors(built)
+                + errors_in(built)
             )
         setup: Setup = json.loads(built.stdout.splitlines()[-1])
+        # A run keeps the setups of many files, and each may list all of Mathlib.
+        setup["importArts"] = dict(map(self._shared, setup["importArts"].items()))
         return setup | {"options": self._command_line_options(path) | setup["options"]}
+
+    def _shared(self, entry: tuple[str, Any]) -> tuple[str, Any]:
+        return self._entries.setdefault(repr(entry), entry)
 
     def _command_line_options(self, path: Path) -> dict[str, str]:
         """The `-D` options in `moreLeanArgs`, which Lake shows only in its log of a `lean` run."""
@@ -132,89 +149,64 @@ class Project:
             return {}
         # A file that Lake cannot place gets the package's options, as an empty one does.
         for file in (str(path.absolute()), os.devnull):
-            ran = self._lake("--verbose", "lean", file, "--", "--version")
+            ran = self.lake.run("--verbose", "lean", file, "--", "--version")
             if not ran.code:
                 logged = [line for line in ran.stderr.splitlines() if line.endswith("--version")]
                 return dict(re.findall(r" -D ?([^\s=]+)=(\S+)", "".join(logged[-1:])))
-        raise EnvironmentFailure(f"Lake does not say how it runs Lean here:\n{_errors(ran)}")
+        raise EnvironmentFailure(f"Lake does not say how it runs Lean here:\n{errors_in(ran)}")
 
     @cached_property
     def _lakefile_text(self) -> str:
         files = [self.root / name for name in LAKEFILES]
         return next((file.read_text("utf-8", "replace") for file in files if file.is_file()), "")
 
-    def build_errors(self, paths: Sequence[Path]) -> str:
+    def build_errors(self, paths: Sequence[Path], jobs: int | None = None) -> str:
         """Builds those of these files that are in a Lake library, and returns what went wrong."""
-        names = [self.name_of(path) for path in paths] if self.uses_lake else []
-        while names:
-            built = self._lake("build", *names)
-            strays = [
-                name for name in names if "unknown" in built.stderr and f"{name}`" in built.stderr
-            ]
-            if not strays:
-                return _errors(built) if built.code else ""
-            names = [name for name in names if name not in strays]
-        return ""
+        if not self.uses_lake:
+            return ""
+        batches = self.lake.build([self.name_of(path) for path in paths], jobs=jobs)
+        return "\n".join(errors_in(built) for _, built in batches if built.code)
 
-    def is_built_without_holes(self, path: Path) -> bool:
-        return bool(self.built_without_holes([path]))
+    def built_modules(self, paths: Sequence[Path]) -> dict[Path, BuiltModule]:
+        """Those of these files whose build is up to date. Builds nothing."""
+        if not (paths and self.uses_lake):
+            return {}
+        found = {path: module for path in paths if (module := self._last_build(path))}
+        current = up_to_date(self.lake, {self.name_of(path): m.name for path, m in found.items()})
+        return {path: module for path, module in found.items() if self.name_of(path) in current}
 
-    def built_without_holes(self, paths: Sequence[Path]) -> list[Path]:
-        """Lake repeats a module's warnings when it finds it up to date, unless they are muted."""
-
-        def among(files: list[Path]) -> list[Path]:
-            built = self._lake("build", "--no-build", *map(self.name_of, files))
-            if built.code:
-                half = len(files) // 2
-                return among(files[:half]) + among(files[half:]) if half else []
-            said = [line for line in (built.stdout + built.stderr).splitlines() if "sorry" in line]
-            return [file for file in files if not any(file.name in line for line in said)]
-
-        if MUTES_HOLES.search(self._lakefile_text) or not (self.root / ".lake/build").is_dir():
+    def built_without_holes(self, paths: Sequence[Path], silent: bool = False) -> list[Path]:
+        """Those that Lake's build shows to have no error and no hole; if `silent`, no message."""
+        if MUTES_HOLES.search(self._lakefile_text):
             return []
-        candid = [p for p in paths if not MUTES_HOLES.search(p.read_text("utf-8", "replace"))]
-        return among(candid) if candid else []
+        built = self.built_modules([path for path in paths if _is_candid(path)])
+        return [path for path, module in built.items() if module.is_clean(silent)]
 
-    @phase("lake")
-    def _lake(self, *words: str, stdin: str = "") -> Finished:
-        env = self.toolchain.environment() | {"GIT_ALLOW_PROTOCOL": "file"}
-        command = [str(self.toolchain.program("lake")), "--no-cache", "--keep-toolchain", *words]
-        # Two Lake processes in one build folder can spoil each other's output.
-        with lock_for(self.root):
-            return run(command, self.root, env, stdin)
+    def _last_build(self, path: Path) -> BuiltModule | None:
+        """None too where packages share a module's name, so that the trace may be another's."""
+        real, (sources, libraries) = path.resolve(), self._own_roots
+        found = [
+            BuiltModule(relative.with_suffix("").parts, trace)
+            for relative in (real.relative_to(r) for r in sources if real.is_relative_to(r))
+            for library in libraries
+            if (trace := library / relative.with_suffix(".trace")).is_file()
+        ]
+        return found[0] if len(found) == 1 else None
 
-    def _require_dependencies(self) -> None:
-        """Lake would fetch a missing dependency, which only the user may ask for."""
-        manifest = self.root / "lake-manifest.json"
-        if manifest.is_file():
-            try:
-                listed = json.loads(manifest.read_bytes())
-                folder = self.root / (listed.get("packagesDir") or ".lake/packages")
-                names = [p["name"].strip("«»") for p in listed["packages"] if p["type"] == "git"]
-            except (ValueError, LookupError, TypeError, AttributeError) as error:
-                raise EnvironmentFailure(f"{manifest} is malformed; run `lake update`") from error
-            if missing := [name for name in names if not (folder / name).is_dir()]:
-                raise EnvironmentFailure(
-                    f"the project's dependencies are not downloaded ({', '.join(missing)}); "
-                    "run `lake build` once"
-                )
-            return
-        text = self._lakefile_text
-        required = len(re.findall(r"^\s*(?:\[\[require\]\]|require\s)", text, re.M))
-        if required > len(re.findall(r'^\s*path\s*=|\sfrom\s+"', text, re.M)):
-            raise EnvironmentFailure(
-                "the project's dependencies are not downloaded; run `lake build` once"
-            )
+
+def _is_candid(path: Path) -> bool:
+    """Whether every hole in it would have drawn a warning."""
+    try:
+        return not MUTES_HOLES.search(Source.read(path).raw)
+    except BadInput:
+        return False
+
+
+def module_parts(module: str) -> list[str]:
+    return [part.strip("«»") for part in re.findall(r"«[^»]*»|[^.]+", module)]
 
 
 def _find(roots: Sequence[Path], module: str, suffix: str) -> Path | None:
-    parts = [part.strip("«»") for part in re.findall(r"«[^»]*»|[^.]+", module)]
+    parts = module_parts(module)
     files = (root.joinpath(*parts[:-1], parts[-1] + suffix) for root in roots)
     return next((file for file in files if file.is_file()), None)
-
-
-def _errors(finished: Finished) -> str:
-    lines = (finished.stdout + finished.stderr).splitlines()
-    return "\n".join(
-        "  " + line for line in [line for line in lines if "error" in line][:8] or lines
-    )

@@ -4,13 +4,16 @@ import tempfile
 import threading
 from collections import defaultdict
 from contextlib import closing
+from functools import cache
 from pathlib import Path
 from typing import Any
 
 from leanwright.lean.document import Document
 from leanwright.lean.driver_process import Driver
-from leanwright.lean.imports import FILE_SECONDS, load_imports, read_header
+from leanwright.lean.import_graph import HeaderReader
+from leanwright.lean.imports import FILE_SECONDS, load_imports
 from leanwright.lean.project import ImportFailure, Project, Setup
+from leanwright.source.scratch import scratch_folder
 from leanwright.source.text import Edit, Source
 
 ARTIFACTS = ((".olean", ".olean.server", ".olean.private"), (".ir.sig", ".ir"))
@@ -22,15 +25,18 @@ class ScratchBuild(Project):
 
     def __init__(self, root: Path) -> None:
         super().__init__(root)
-        self._folder = tempfile.TemporaryDirectory(prefix="leanwright-build-")
+        self._folder = scratch_folder()
         self._built: dict[str, dict[str, Any]] = {}
         """For each module built here, its artifacts and those of its imports."""
         self._imports: dict[str, list[str]] = {}
+        self._headers = HeaderReader(self)
+        self._whole = cache(_whole)
         self._locks = defaultdict[str, threading.RLock](threading.RLock)
         self._under_way: set[str] = set()
 
     def close(self) -> None:
-        self._folder.cleanup()
+        self._headers.close()
+        self._folder.close()
 
     def add(self, document: Document) -> None:
         """From now on its module is the text that it holds, with what failed admitted."""
@@ -53,11 +59,11 @@ class ScratchBuild(Project):
         self._built[module] = artifacts
 
     def _export(self, document: Document) -> dict[str, Any]:
-        olean = str(Path(tempfile.mkdtemp(dir=self._folder.name), "module.olean"))
+        olean = str(Path(tempfile.mkdtemp(dir=self._folder.path), "module.olean"))
         document.request("export", timeout=FILE_SECONDS, out=olean)
         imported = {name: arts[0][0] for name, arts in document.setup["importArts"].items()}
         files = imported | {document.setup["name"]: olean}
-        return {name: _whole(file) for name, file in files.items()}
+        return {name: self._whole(file) for name, file in files.items()}
 
     def _can_be_imported(self, document: Document, artifacts: dict[str, Any]) -> bool:
         importer = Source(document.source.path, f"import {document.setup['name']}\n")
@@ -104,8 +110,7 @@ class ScratchBuild(Project):
 
     def _own_imports(self, module: str) -> list[str]:
         if module not in self._imports:
-            with Driver(self) as driver:
-                listed = read_header(driver, self._source(module)).imports
+            listed = self._headers.imports_of(self._source(module))
             self._imports[module] = [name for name in listed if self.own_source_of(name)]
         return self._imports[module]
 

@@ -4,7 +4,7 @@ import os
 import threading
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
@@ -15,6 +15,7 @@ from leanwright.errors import BadInput, FileChanged
 from leanwright.lean.document import Document
 from leanwright.lean.driver_process import Driver
 from leanwright.lean.freshness import Freshness
+from leanwright.lean.import_graph import ImportGraph
 from leanwright.lean.imports import read_header
 from leanwright.lean.project import Project, project_root
 from leanwright.lean.wire import Header
@@ -22,6 +23,13 @@ from leanwright.source.text import Source
 
 DRIVER_MEMORY = 3 * 2**30
 """What we allow for each driver when choosing how many to run."""
+LEAST_DRIVER_MEMORY = 2**30
+"""What we allow for each when the user has chosen."""
+CONTAINER_LIMITS = (
+    Path("/sys/fs/cgroup/memory.max"),
+    Path("/sys/fs/cgroup/memory/memory.limit_in_bytes"),
+)
+WORTH_A_BUILD = 4
 MAX_IDLE = 8
 IDLE_SHARE = 0.4
 """Of the machine's memory, for all idle drivers together."""
@@ -31,7 +39,16 @@ MAX_GROWTH = 2 * 2**30
 
 def default_jobs() -> int:
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    return max(1, min(cores or 1, psutil.virtual_memory().available // DRIVER_MEMORY))
+    return max(1, min(cores or 1, available_memory() // DRIVER_MEMORY))
+
+
+def available_memory() -> int:
+    """A container sees all of the machine's memory, but may use only its own share."""
+    available: int = psutil.virtual_memory().available
+    for file in CONTAINER_LIMITS:
+        with suppress(OSError, ValueError):
+            available = min(available, int(file.read_text()))
+    return available
 
 
 @dataclass(eq=False)
@@ -58,6 +75,15 @@ class Workspace:
         self.keeps_both_modes = False
         """Gives a file one driver that skips proofs and one that does not, for a caller who
         alternates. A single driver would elaborate the whole file again at each switch."""
+
+    @property
+    def jobs(self) -> int:
+        """How many drivers work at once: as many as were asked for, if memory holds them."""
+        return self._jobs
+
+    @jobs.setter
+    def jobs(self, wanted: int) -> None:
+        self._jobs = max(1, min(wanted, available_memory() // LEAST_DRIVER_MEMORY))
 
     @property
     def project(self) -> Project:
@@ -101,35 +127,32 @@ class Workspace:
         with Driver(self.project) as driver:
             return read_header(driver, source)
 
-    def imports_among(self, sources: Sequence[Source]) -> dict[Path, set[Path]]:
-        """For each of these files, those of them that it imports, directly or not."""
-        graph = {source.path: set[Path]() for source in sources}
-        if len(sources) < 2:
-            return graph
+    def imports_among(self, files: Sequence[Source | Path]) -> ImportGraph:
+        return ImportGraph.read(self.project, files)
+
+    def clean_files(self, files: Sequence[Path], silent: bool = False) -> set[Path]:
+        """Those that need not be elaborated, since Lake's build shows no error or hole in them.
+
+        If `silent`, no warning or other message either. What some of the rest import is built
+        first: opening them would do that too, but with a call of Lake for each.
+        """
+        with self._lock:
+            warm = {pooled.document.source.path for pooled in self._idle}
         project = self.project
-        by_real_path = {path.resolve(): path for path in graph}
-        reached: dict[Path, set[Path]] = {}
-
-        def visit(path: Path, text: str | None = None) -> set[Path]:
-            if path not in reached:
-                reached[path] = set()
-                text = path.read_text("utf-8", "replace") if text is None else text
-                for module in read_header(driver, Source(path, text)).imports:
-                    if imported := project.own_source_of(module):
-                        reached[path] |= {imported, *visit(imported)} & by_real_path.keys()
-            return reached[path]
-
-        with Driver(project) as driver:
-            for source in sources:
-                found = visit(source.path.resolve(), source.raw)
-                graph[source.path] = {by_real_path[path] for path in found} - {source.path}
-        return graph
+        if warm.issuperset(files) or not project.uses_lake:
+            return set()
+        clean = set(project.built_without_holes(files, silent))
+        rest = [path for path in files if path not in clean]
+        if len(rest) >= WORTH_A_BUILD and (imported := self.imports_among(rest).imported_by(rest)):
+            project.build_errors(sorted(imported), self.jobs)
+            clean.update(project.built_without_holes(sorted(imported), silent))
+        return clean
 
     def _cold(self, source: Source, skip_proofs: bool) -> Pooled:
         began = time.time_ns()
         document = Document(self.project, source, skip_proofs)
         try:
-            return Pooled(document, Freshness.of(document, began), document.memory())
+            return Pooled(document, Freshness(document, began), document.memory())
         except BaseException:
             document.close()
             raise

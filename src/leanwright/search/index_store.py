@@ -5,8 +5,8 @@ import re
 import sqlite3
 import threading
 import zlib
-from collections.abc import Iterable, Sequence
-from contextlib import closing
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import closing, suppress
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
@@ -24,6 +24,7 @@ from leanwright.source.stamp import Stamp, stamp
 from leanwright.source.text import Source
 
 FORMAT = 1
+TABLE = "create table if not exists modules (key text primary key, names, rows)"
 BUCKETS = 1 << 20
 # The columns of a theorem's row. Unused cells hold 0, which no feature hashes to.
 FIRST_LINE, LAST_LINE, LAST_NAME = 0, 1, 2
@@ -91,23 +92,37 @@ def imported_indexes(document: Document) -> list[tuple[str, ModuleIndex]]:
 
 
 def _load(document: Document, missing: list[tuple[int, str, str]]) -> None:
-    path = user_cache_path("leanwright", ensure_exists=True) / f"index-v{FORMAT}.sqlite"
-    with closing(sqlite3.connect(path, timeout=120)) as store:
-        store.execute("create table if not exists modules (key text primary key, names, rows)")
-        new = []
-        for position, module, key in missing:
+    def fetch(store: sqlite3.Connection) -> None:
+        for _, _, key in missing:
             found = store.execute("select names, rows from modules where key = ?", [key]).fetchone()
             if found:
                 rows = np.frombuffer(found[1], np.int32).reshape(-1, WIDTH)
                 _loaded[key] = ModuleIndex(found[0].split("\n")[: len(rows)], rows)
-            else:
-                theorems = document.request("theorems", module=position)
-                index = _loaded[key] = ModuleIndex.from_wire(
-                    theorems, module_source(document.project, module)
-                )
-                new.append((key, "\n".join(index.names), index.rows.tobytes()))
-        with store:
-            store.executemany("insert or replace into modules values (?, ?, ?)", new)
+
+    _with_store(fetch)
+    new = []
+    for position, module, key in missing:
+        if key not in _loaded:
+            theorems = document.request("theorems", module=position)
+            index = _loaded[key] = ModuleIndex.from_wire(
+                theorems, module_source(document.project, module)
+            )
+            new.append((key, "\n".join(index.names), index.rows.tobytes()))
+    if new:
+        _with_store(lambda s: s.executemany("insert or replace into modules values (?, ?, ?)", new))
+
+
+def _with_store(use: Callable[[sqlite3.Connection], object]) -> None:
+    """It is only a cache, so one that is full, read-only or damaged costs time and no more."""
+    with suppress(OSError):
+        path = user_cache_path("leanwright", ensure_exists=True) / f"index-v{FORMAT}.sqlite"
+        try:
+            with closing(sqlite3.connect(path, timeout=120)) as store, store:
+                store.execute(TABLE)
+                use(store)
+        except sqlite3.Error as error:
+            if error.sqlite_errorcode in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
+                path.unlink()
 
 
 def module_source(project: Project, module: str) -> Source | None:

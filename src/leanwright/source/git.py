@@ -3,16 +3,52 @@
 import os
 import shutil
 import subprocess
+import time
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from leanwright.errors import EnvironmentFailure
 
+LOCAL = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_LITERAL_PATHSPECS")
+"""Git sets these for hooks and aliases. They are meant for the folder where it ran them."""
+UNDER_WAY = {
+    "MERGE_HEAD": "merge",
+    "CHERRY_PICK_HEAD": "cherry-pick",
+    "REVERT_HEAD": "revert",
+    "rebase-merge": "rebase",
+    "rebase-apply": "rebase",
+    "BISECT_LOG": "bisection",
+}
+LOCK_WAITS = (0.1, 0.2, 0.5, 1.0, 2.0)
+"""Editors and other runs hold git's locks for a moment."""
 
-def _git(folder: Path, *words: str) -> subprocess.CompletedProcess[bytes]:
-    command = ["git", "--literal-pathspecs", "--no-optional-locks", *words]
-    return subprocess.run(command, cwd=folder, stdin=subprocess.DEVNULL, capture_output=True)
+
+def _git(folder: Path, *words: str, stdin: bytes = b"") -> subprocess.CompletedProcess[bytes]:
+    command = ["git", "--no-optional-locks", *words]
+    env = {name: value for name, value in os.environ.items() if name not in LOCAL}
+    with subprocess.Popen(
+        command,
+        cwd=folder,
+        env=env,
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.PIPE,
+        # Out of reach of a `kill -9` to our group, unless a signing key may need the terminal.
+        start_new_session=not os.isatty(2),
+    ) as git:
+        try:
+            output, errors = git.communicate(stdin)
+        except BaseException:
+            git.terminate()  # killed outright, it would leave its lock on the index
+            git.wait()
+            raise
+    return subprocess.CompletedProcess(command, git.returncode, output, errors)
+
+
+def _line(folder: Path, *words: str) -> str | None:
+    shown = _git(folder, *words)
+    return None if shown.returncode else os.fsdecode(shown.stdout).removesuffix("\n")
 
 
 @dataclass(frozen=True)
@@ -23,11 +59,15 @@ class Repository:
     def holding(cls, path: Path) -> "Repository | None":
         if shutil.which("git") is None:
             return None
-        found = _git(path.resolve().parent, "rev-parse", "--show-toplevel")
-        return None if found.returncode else cls(Path(found.stdout.decode().removesuffix("\n")))
+        root = _line(path.resolve().parent, "rev-parse", "--show-toplevel")
+        return None if root is None else cls(Path(root))
 
     def _name(self, path: Path) -> str:
         return path.resolve().relative_to(self.root).as_posix()
+
+    def _pathspec(self, path: Path) -> str:
+        """Hooks would inherit `--literal-pathspecs`, and their globs would match nothing."""
+        return f":(literal){self._name(path)}"
 
     def committed(self, path: Path) -> bytes | None:
         """The file as `HEAD` has it."""
@@ -45,15 +85,27 @@ class Repository:
         return os.fsdecode(ran.stdout)
 
     def is_clean(self, path: Path) -> bool:
-        """Tracked, with no change staged or unstaged."""
-        status = _git(self.root, "status", "--porcelain", "--", self._name(path))
-        return not status.returncode and not status.stdout and self.committed(path) is not None
+        """Tracked, with no change staged, unstaged, or hidden by `git update-index`."""
+        pathspec = self._pathspec(path)
+        listed = _line(self.root, "ls-files", "-v", "--", pathspec) or ""
+        return (
+            listed.startswith("H ")
+            and _line(self.root, "status", "--porcelain", "--", pathspec) == ""
+        )
 
     def commit(self, paths: Sequence[Path], message: str) -> str:
         """Whatever else the user has staged stays staged, and out of the commit."""
-        names = [self._name(path) for path in paths]
-        made = _git(self.root, "commit", "--quiet", "--only", "--message", message, "--", *names)
-        if made.returncode:
-            output = (made.stderr + made.stdout).decode(errors="replace").strip()
-            raise EnvironmentFailure(f"git did not commit: {output}")
-        return _git(self.root, "rev-parse", "--short", "HEAD").stdout.decode().strip()
+        state = Path(_line(self.root, "rev-parse", "--absolute-git-dir") or self.root / ".git")
+        for marker, operation in UNDER_WAY.items():
+            if (state / marker).exists():
+                raise EnvironmentFailure(f"a {operation} is under way; finish it, then commit")
+        words = ["commit", "--quiet", "--only", "--file=-", "--", *map(self._pathspec, paths)]
+        for wait in (0, *LOCK_WAITS):
+            time.sleep(wait)
+            made = _git(self.root, *words, stdin=message.encode(errors="replace"))
+            if not made.returncode:
+                return _line(self.root, "rev-parse", "--short", "HEAD") or ""
+            if b"index.lock" not in made.stderr:
+                break
+        output = (made.stderr + made.stdout).decode(errors="replace").strip()
+        raise EnvironmentFailure(f"git did not commit: {output}")

@@ -26,8 +26,9 @@ def scan(path: Path) -> Scan:
     nested: list[Path] = []
     for folder, subfolders, names in os.walk(path):
         visible = sorted(Path(folder, name) for name in subfolders if not name.startswith("."))
-        nested += filter(is_project, visible)
-        subfolders[:] = [subfolder.name for subfolder in visible if subfolder not in nested]
+        projects = dict.fromkeys(filter(is_project, visible))
+        nested += projects
+        subfolders[:] = [subfolder.name for subfolder in visible if subfolder not in projects]
         for name in sorted(names):
             file = Path(folder, name)
             is_source = file.suffix == ".lean" and name not in LAKEFILES

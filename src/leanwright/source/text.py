@@ -11,6 +11,7 @@ from typing import NamedTuple, Self
 from leanwright.errors import BadInput
 
 MAX_BYTES = 20_000_000
+MAX_SORRIES = 20_000
 
 
 class Position(NamedTuple):
@@ -37,14 +38,16 @@ class Source:
     @classmethod
     def read(cls, path: Path) -> Self:
         try:
-            if path.stat().st_size > MAX_BYTES:
-                raise BadInput(f"{path} is over the limit of {MAX_BYTES:,} bytes; split it")
+            _require_small(path, path.stat().st_size)
             return cls.decode(path, path.read_bytes())
         except OSError as error:
             raise BadInput(f"cannot read {path}: {error.strerror}; check the path") from error
 
     @classmethod
     def decode(cls, path: Path, data: bytes) -> Self:
+        _require_small(path, len(data))
+        if data.count(b"sorry") > MAX_SORRIES:
+            raise BadInput(f"{path} is over the limit of {MAX_SORRIES:,} sorries; split it")
         try:
             raw = data.decode()
         except UnicodeDecodeError as error:
@@ -75,6 +78,9 @@ class Source:
             return len(self.text)
         return self._line_starts[position.line - 1] + position.column
 
+    def raw_offset(self, offset: int) -> int:
+        return offset + bisect_left(self._crlf_offsets, offset)
+
     def position(self, offset: int) -> Position:
         line = bisect_right(self._line_starts, offset)
         return Position(line, offset - self._line_starts[line - 1])
@@ -88,14 +94,17 @@ class Source:
         newline = "\r\n" if 2 * len(self._crlf_offsets) >= len(self._line_starts) else "\n"
         pieces, done = [], 0
         for edit in sorted(edits):
-            start, stop = (
-                at + bisect_left(self._crlf_offsets, at) for at in (edit.start, edit.stop)
-            )
+            start, stop = self.raw_offset(edit.start), self.raw_offset(edit.stop)
             if start < done:
                 raise ValueError("edits overlap")
             pieces += [self.raw[done:start], edit.text.replace("\n", newline)]
             done = stop
         return Source(self.path, "".join([*pieces, self.raw[done:]]))
+
+
+def _require_small(path: Path, size: int) -> None:
+    if size > MAX_BYTES:
+        raise BadInput(f"{path} is over the limit of {MAX_BYTES:,} bytes; split it")
 
 
 def landing_spans(edits: Iterable[Edit]) -> dict[Edit, range]:
@@ -107,25 +116,32 @@ def landing_spans(edits: Iterable[Edit]) -> dict[Edit, range]:
     return spans
 
 
+class Shifts:
+    """Where some edits move the offsets of a text. Make one to follow many offsets."""
+
+    def __init__(self, edits: Iterable[Edit]) -> None:
+        self._landed = list(landing_spans(edits).items())
+
+    def before(self, offset: int) -> int | None:
+        """Where an offset of the edited text stood before; None for text that an edit wrote."""
+        if not (count := bisect_right(self._landed, offset, key=lambda pair: pair[1].start)):
+            return offset
+        edit, span = self._landed[count - 1]
+        return None if offset < span.stop else offset - span.stop + edit.stop
+
+    def after(self, offset: int) -> int:
+        """Where an offset stands after the edits; at an edit's start if that replaced it."""
+        if not (count := bisect_right(self._landed, offset, key=lambda pair: pair[0].start)):
+            return offset
+        edit, span = self._landed[count - 1]
+        if offset < edit.stop:
+            return span.start + len(edit.text) - len(edit.text.lstrip())
+        return offset + span.stop - edit.stop
+
+
 def offset_before(edits: Iterable[Edit], offset: int) -> int | None:
-    """Where an offset of the edited text stood before; None for text that an edit wrote."""
-    shift = 0
-    for edit, span in landing_spans(edits).items():
-        if offset < span.start:
-            break
-        if offset < span.stop:
-            return None
-        shift = span.stop - edit.stop
-    return offset - shift
+    return Shifts(edits).before(offset)
 
 
 def offset_after(edits: Iterable[Edit], offset: int) -> int:
-    """Where an offset stands once the edits are applied; at an edit's start if that replaced it."""
-    shift = 0
-    for edit, span in landing_spans(edits).items():
-        if offset < edit.start:
-            break
-        if offset < edit.stop:
-            return span.start + len(edit.text) - len(edit.text.lstrip())
-        shift = span.stop - edit.stop
-    return offset + shift
+    return Shifts(edits).after(offset)

@@ -4,14 +4,15 @@ import contextlib
 import hashlib
 import os
 import stat
-import tempfile
+from collections.abc import Callable
 from pathlib import Path
 
 from filelock import FileLock
 from platformdirs import user_cache_path
 
-from leanwright.errors import BadInput, EnvironmentFailure, FileChanged
+from leanwright.errors import BadInput, FileChanged, WriteFailure
 from leanwright.source import baseline
+from leanwright.source.scratch import Scratch
 from leanwright.source.text import Source
 
 
@@ -30,34 +31,39 @@ def require_writable(path: Path) -> None:
 
 def write(before: Source, after: Source) -> None:
     """Replaces the file, if it still holds `before`."""
-    with lock_for(before.path):
+
+    def require_unchanged() -> None:
         checked = baseline.check(baseline.of_content(before.path, before.raw.encode()))
         if checked.result != "match":
             raise FileChanged(
                 f"{before.path} changed during the run ({checked.entries[0].status}), "
                 "so it was left as it is; run again"
             )
-        require_writable(before.path)
-        try:
-            replace_atomically(before.path.resolve(), after.raw.encode())
-        except OSError as error:
-            raise EnvironmentFailure(
-                f"cannot write {before.path}: {error.strerror}; it was left as it is"
-            ) from error
 
-
-def replace_atomically(path: Path, data: bytes) -> None:
-    """Keeps the mode and, where allowed, the owner of a file that exists."""
-    descriptor, name = tempfile.mkstemp(dir=path.parent, prefix=".leanwright-", suffix=".tmp")
     try:
-        with os.fdopen(descriptor, "wb") as file:
-            file.write(data)
-            file.flush()
+        with lock_for(before.path):
+            require_unchanged()
+            require_writable(before.path)
+            # An editor takes no lock, and may save while the new text goes to disk.
+            replace_atomically(before.path.resolve(), after.raw.encode(), require_unchanged)
+    except OSError as error:
+        raise WriteFailure(
+            f"cannot write {before.path}: {error.strerror}; it was left as it is"
+        ) from error
+
+
+def replace_atomically(
+    path: Path, data: bytes, last_check: Callable[[], None] = lambda: None
+) -> None:
+    """Keeps the mode and, where allowed, the owner of a file that exists."""
+    with Scratch(path.parent) as draft:
+        with draft.open("xb") as file:
             with contextlib.suppress(FileNotFoundError, PermissionError):
                 old = path.stat()
-                os.fchmod(descriptor, stat.S_IMODE(old.st_mode))
-                os.fchown(descriptor, old.st_uid, old.st_gid)
-            os.fsync(descriptor)
-        Path(name).replace(path)
-    finally:
-        Path(name).unlink(missing_ok=True)
+                os.fchmod(file.fileno(), stat.S_IMODE(old.st_mode))
+                os.fchown(file.fileno(), old.st_uid, old.st_gid)
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        last_check()
+        draft.replace(path)
