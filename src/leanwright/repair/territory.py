@@ -20,6 +20,8 @@ def territory(draft: Draft, problem: Problem, timeout: float) -> range:
     bodies = [body for body in draft.bodies if body.start <= problem.start]
     if problem.says("elaboration function for .* has not been implemented"):
         raise OffLimits("the code behind this syntax has an error of its own; mend that first")
+    if problem.says("docstring on `#guard_msgs` does not match"):
+        raise OffLimits("Lean now says something else; read it, then update the docstring")
     if not draft.bodies:
         raise OffLimits("the error is in a command that has no proof")
     if not bodies or (draft.tree and problem.start > bodies[-1].stop):
