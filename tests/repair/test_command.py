@@ -107,6 +107,19 @@ def test_a_broken_initializer_hides_nothing_downstream(folder, run_repair):
     assert outcomes(run_repair()) == {"greet": "stuck", "b": "repaired"}
 
 
+def test_an_attribute_whose_code_is_broken_hides_nothing_downstream(folder, run_repair):
+    folder.write("lakefile.toml", LIBRARY)
+    attribute = (
+        "import Lean.Attributes\n"
+        "def note (n : Lean.Name) : IO Unit := IO.println (n.gone : String)\n"
+        'initialize Lean.registerBuiltinAttribute { name := `noted, descr := "", '
+        "add := fun name _ _ => note name }\n"
+    )
+    folder.write("Lib/A.lean", attribute)
+    folder.write("Lib.lean", "import Lib.A\n@[noted] def one := 1\n" + BACKWARDS.format("b"))
+    assert outcomes(run_repair()) == {"note": "stuck", "one": "stuck", "b": "repaired"}
+
+
 def test_a_lemma_from_a_module_that_is_not_imported_gets_its_import(folder, run_repair):
     folder.write(
         "lakefile.toml", 'name = "case"\n[[require]]\nname = "dep"\npath = ".lake/packages/dep"\n'

@@ -49,6 +49,12 @@ def test_a_moved_import_is_followed(folder, run_repair):
     assert folder.read("Lib.lean").startswith("import Lib.Data.Queue.Basic\n")
 
 
+def test_an_import_that_moved_into_the_prelude_is_dropped(folder, run_repair):
+    folder.write("A.lean", "import Std.Classes.Ord\n" + KEPT)
+    assert run_repair(upgrade=True).exit_code == 0
+    assert folder.read("A.lean") == KEPT
+
+
 def test_a_backward_option_is_the_last_resort_and_is_listed(folder):
     text = (
         "def Route := List Nat\n"

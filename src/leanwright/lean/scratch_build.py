@@ -1,8 +1,10 @@
 """A view of a project in which a module with errors can still be imported."""
 
+import re
 import tempfile
 import threading
 from collections import defaultdict
+from collections.abc import Iterable, Iterator
 from contextlib import closing
 from functools import cache
 from pathlib import Path
@@ -10,6 +12,7 @@ from typing import Any
 
 from leanwright.lean.document import Document
 from leanwright.lean.driver_process import Driver
+from leanwright.lean.holes import Command
 from leanwright.lean.import_graph import HeaderReader
 from leanwright.lean.imports import FILE_SECONDS, load_imports
 from leanwright.lean.project import ImportFailure, Project, Setup
@@ -18,6 +21,7 @@ from leanwright.source.text import Edit, Source
 
 ARTIFACTS = ((".olean", ".olean.server", ".olean.private"), (".ir.sig", ".ir"))
 """As Lake lists them for an import."""
+DEFINED = re.compile(r"^[^\n-]*?\b(?:def|abbrev|initialize) (?:\S*\.)?([\w']+)\S* *[:({\[\n]", re.M)
 
 
 class ScratchBuild(Project):
@@ -43,18 +47,12 @@ class ScratchBuild(Project):
         module = document.setup["name"]
         if not self.uses_lake or self.own_source_of(module) is None:
             return
+        # An initializer's code runs in each importer, and Lean dies where it meets a `sorry`.
+        _leave_out(document, _initializers(_resting_on_errors(document)))
         artifacts = self._export(document)
-        initializers = [c for c in document.commands if c.kind.endswith(".initialize")]
+        initializers = _initializers(document.commands)
         if initializers and not self._can_be_imported(document, artifacts):
-            # An initializer runs on import, and cannot if it rests on what was admitted.
-            source = document.source
-            first = next((c.start for c in document.commands if c.errors), initializers[0].start)
-            cuts = [
-                Edit(source.offset(command.start), source.offset(command.stop), "")
-                for command in initializers
-                if command.start >= first
-            ]
-            document.update(source.edited(cuts), skip_proofs=False)
+            _leave_out(document, initializers)
             artifacts = self._export(document)
         self._built[module] = artifacts
 
@@ -131,6 +129,27 @@ class ScratchBuild(Project):
                     self.add(document)
             finally:
                 self._under_way.remove(module)
+
+
+def _initializers(commands: Iterable[Command]) -> list[Command]:
+    return [command for command in commands if command.kind.endswith(".initialize")]
+
+
+def _resting_on_errors(document: Document) -> Iterator[Command]:
+    """Going by the names that they mention."""
+    source, failed = document.source, set[str]()
+    for command in document.commands:
+        text = source.text[source.offset(command.start) : source.offset(command.stop)]
+        if command.errors or (failed and not failed.isdisjoint(re.findall(r"[\w']+", text))):
+            failed.update(DEFINED.findall(text))
+            yield command
+
+
+def _leave_out(document: Document, commands: list[Command]) -> None:
+    if commands:
+        offset = document.source.offset
+        cuts = [Edit(offset(command.start), offset(command.stop), "") for command in commands]
+        document.update(document.source.edited(cuts), skip_proofs=False)
 
 
 def _whole(olean: str) -> list[list[str]]:

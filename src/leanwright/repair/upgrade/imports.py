@@ -9,6 +9,8 @@ from leanwright.lean.imports import read_header
 from leanwright.lean.project import Project
 from leanwright.source.text import Edit, Source
 
+ALWAYS_IMPORTED = "Init"
+
 
 def moved_imports(project: Project, source: Source) -> Iterator[tuple[Edit, str]]:
     """An edit for each missing module whose successor is plain, and what the edit does."""
@@ -18,15 +20,18 @@ def moved_imports(project: Project, source: Source) -> Iterator[tuple[Edit, str]
     for module in dict.fromkeys(header.imports):
         if project.source_of(module) or project.olean_of(module):
             continue
-        if successor := _successor(project, module):
-            for written in re.finditer(
-                rf"\bimport\s+(?:all\s+)?({re.escape(module)})(?![\w.])", top
-            ):
+        successor = _successor(project, module)
+        line = rf"(?:(?:public|meta) +)*\bimport\s+(?:all\s+)?({re.escape(module)})(?![\w.])"
+        for written in re.finditer(line, top):
+            if successor == ALWAYS_IMPORTED and ALWAYS_IMPORTED in header.imports:
+                stop = written.end() + source.text.startswith("\n", written.end())
+                yield Edit(written.start(), stop, ""), f"{module} is now part of the prelude"
+            elif successor:
                 yield Edit(*written.span(1), successor), f"{module} is now {successor}"
 
 
 def _successor(project: Project, module: str) -> str | None:
-    """The one module that shares most of its name's end, or else the module above it."""
+    """The one module that shares most of its name's end, or the prelude, or the module above."""
     parts = module.split(".")
 
     def shared(other: list[str]) -> tuple[int, int]:
@@ -45,6 +50,8 @@ def _successor(project: Project, module: str) -> str | None:
     winners = [name for name, score in namesakes.items() if score == best]
     if len(winners) == 1 and (best[0] > 1 or best[1] > 0):
         return winners[0]
+    if parts[0] == "Std" and any(name.startswith(f"{ALWAYS_IMPORTED}.") for name in namesakes):
+        return ALWAYS_IMPORTED
     above = (".".join(parts[:length]) for length in range(len(parts) - 1, 1, -1))
     return next((name for name in above if project.source_of(name)), None)
 
