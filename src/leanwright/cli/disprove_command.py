@@ -1,12 +1,15 @@
 """`leanwright disprove`."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from leanwright.cli.asking import choose, confirm, has_terminal
 from leanwright.cli.common import finish, indent, table_command, workspace_for
 from leanwright.commands.disprove import Disproof, DisproveOptions, Guide, disprove
 from leanwright.invocation import ParseResult, duration_seconds
+from leanwright.models import ModelChoice, Models
 from leanwright.refute.methods import Method
+from leanwright.refute.scripts import Script
 from leanwright.state.counters import Limits
 
 MEANINGS = {
@@ -16,9 +19,15 @@ MEANINGS = {
 }
 
 
+def _approves(script: Script) -> bool:
+    shown = indent(script.text)
+    return confirm(f"The model wrote:\n{shown}\nRun it in {script.language}, with your rights?")
+
+
 class TerminalGuide(Guide):
     def __init__(self, asks_to_commit: bool) -> None:
         self._asks_to_commit = asks_to_commit
+        self.may_run = _approves if has_terminal() else None
 
     def choose(self, cycle: int, menu: Sequence[Method]) -> Method | None:
         answer: str = choose(f"Cycle {cycle}: method", [*menu, "stop"], unattended=menu[0])
@@ -46,7 +55,8 @@ def command(parsed: ParseResult) -> None:
     target = parsed.positionals["target"]
     guide = TerminalGuide(commit == "ask")
     with workspace_for(target, parsed.value("--jobs")) as workspace:
-        result = disprove(workspace, target, options, guide)
+        models = Models(workspace.project.root, ModelChoice.from_flags(parsed.value))
+        result = disprove(workspace, target, replace(options, models=models), guide)
     finish(result, parsed.value("--json"), list(_lines(result)), result.exit_code)
 
 
@@ -66,6 +76,7 @@ def _lines(result: Disproof) -> Iterator[str]:
     yield from (f"Gate, {gate.replace('_', ' ')}: {said}" for gate, said in result.gates.items())
     if result.certificate and result.certificate.native:
         yield "It rests on compiled code"
+    yield from result.usage.lines() if result.usage else ()
     yield f"Stopped: {result.stop_reason} after {result.seconds:.1f} s"
     yield f"Files touched: {', '.join(result.files_touched) or 'none'}"
     yield from (f"Commit: {commit}" for commit in result.commits)

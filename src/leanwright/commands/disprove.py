@@ -17,8 +17,11 @@ from leanwright.errors import BadInput
 from leanwright.gate.patches import Patch, Ruling, admit
 from leanwright.lean.document import Document
 from leanwright.lean.workspace import Workspace
+from leanwright.models import Models, Usage
 from leanwright.refute.methods import Finding, Method, Methods, Outcome
 from leanwright.refute.refuter import Refuter
+from leanwright.refute.scripts import Script
+from leanwright.refute.suggestions import Suggester
 from leanwright.source.diff import unified_diff
 from leanwright.source.text import Source
 from leanwright.source.writer import require_writable
@@ -40,10 +43,14 @@ class DisproveOptions:
     allow_native: bool = False
     knowledge_searches: int = 3
     limits: Limits = Limits(max_cycles=3, max_stuck_cycles=2, runtime_seconds=300)  # noqa: RUF009
+    models: Models | None = None
 
 
 class Guide:
     """Makes the choices that are a user's. This one takes the top-ranked method, and commits."""
+
+    may_run: Callable[[Script], bool] | None = None
+    """Shows a model's script to a person, for approval. Without it, `external` is not offered."""
 
     def choose(self, cycle: int, menu: Sequence[Method]) -> Method | None:
         """`None` stops the run."""
@@ -82,6 +89,7 @@ class Disproof(BaseModel):
     files_touched: list[str] = []
     commits: list[str] = []
     notes: list[str] = []
+    usage: Usage | None = None
 
     @property
     def exit_code(self) -> int:
@@ -126,8 +134,10 @@ class _Run:
         self._refuter = Refuter(
             document, target.denial, lambda: self._cycle_left(), options.allow_native
         )
-        self._methods = Methods(self._refuter)
-        source = document.source
+        source, model = document.source, options.models and options.models.strong
+        above = source.text[: source.offset(target.command.stop)]
+        suggester = Suggester(model, target.statement, above, guide.may_run) if model else None
+        self._methods = Methods(self._refuter, suggester)
         self._work = FileWork(source, source, self._project.name_of(source.path))
         self._work.known_setup = document.header, document.setup
         self._committer = Committer(workspace) if options.commit and not options.dry_run else None
@@ -146,6 +156,7 @@ class _Run:
             result.stop_reason = "user-stop"
         result.stuck_cycles = self._counters.stuck_cycles_total
         result.seconds = round(self._counters.elapsed, 2)
+        result.usage = self._options.models.usage() if self._options.models else None
         if not self._options.dry_run:
             record = result.model_dump()
             result.notes += save_run(self._project.root, "disprove", self._counters, record)

@@ -148,6 +148,7 @@ COMMANDS = {
             **_vary("--max-stuck-cycles", 2),
             "--max-runtime": FLAGS["--max-total-runtime"]._replace(default="5m"),
             **_take("--commit", "--knowledge-search-budget", "--negation-policy"),
+            **MODEL_FLAGS,
         },
     ),
 }

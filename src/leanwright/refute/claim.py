@@ -152,6 +152,10 @@ class Claim:
         ]
         return self.written(texts, is_guess)
 
+    @property
+    def variables(self) -> list[str]:
+        return [binder["name"] for binder in self.binders if binder["kind"] == "value"]
+
     def written(self, texts: Iterable[str], is_guess: bool) -> Witness:
         """The witness that gives the variables these values."""
         remaining, bindings, arguments = iter(texts), [], []

@@ -6,11 +6,15 @@ from dataclasses import dataclass, field
 from itertools import islice, product
 from typing import Literal
 
+from leanwright.models import ModelFault
 from leanwright.refute.claim import Claim, Instance, Witness
 from leanwright.refute.primitives import Unevaluable
 from leanwright.refute.refuter import Refutation, Refuter
+from leanwright.refute.suggestions import CANDIDATES, Suggester
 
-Method = Literal["decide-cascade", "mine", "enumerate", "plausible", "tactics"]
+Method = Literal[
+    "decide-cascade", "mine", "enumerate", "plausible", "tactics", "suggest", "external"
+]
 Outcome = Literal["certified", "near-miss", "exhausted-no-witness", "no-candidate"]
 ENUMERATED = 50_000
 SAMPLES = 50_000
@@ -37,8 +41,8 @@ class Finding:
 
 
 class Methods:
-    def __init__(self, refuter: Refuter) -> None:
-        self._refuter = refuter
+    def __init__(self, refuter: Refuter, suggester: Suggester | None = None) -> None:
+        self._refuter, self._suggester = refuter, suggester
         program, denial = refuter.program, refuter.denial
         self._claims = list(Claim.all_of(program, denial))
         if not any(claim.binders for claim in self._claims):
@@ -71,9 +75,16 @@ class Methods:
         elif self._testable and not self._runs["plausible"]:
             repeatable = ["plausible"]
         decide: list[Method] = ["decide-cascade"] * self._is_decidable
-        first = [*repeatable, *decide, *once]
+        first = [*repeatable, *decide, *self._with_a_model(), *once]
+        repeatable += self._with_a_model()
         again = sorted(repeatable, key=lambda method: (self._runs[method], method == "enumerate"))
         return list(dict.fromkeys([*(m for m in first if not self._runs[m]), *again]))
+
+    def _with_a_model(self) -> list[Method]:
+        suggester, has_variables = self._suggester, self._claims and self._claims[0].variables
+        if not (suggester and suggester.model.usable and has_variables):
+            return []
+        return ["suggest", "external"] if suggester.may_run else ["suggest"]
 
     def run(self, method: Method) -> Finding:
         growth = 2 ** self._runs[method]
@@ -86,6 +97,8 @@ class Methods:
                 return Finding({"knowledge_searches": refuter.searches_left}, refuter.by_tactics())
             case "mine":
                 return self._certify(Finding({"candidates": MINED}), self._mined())
+            case "suggest" | "external":
+                return self._suggested(with_script=method == "external")
             case "enumerate":
                 steps = ENUMERATED * growth
                 return self._test({"steps": steps}, lambda claim: self._enumerate(claim, steps))
@@ -93,6 +106,27 @@ class Methods:
         return self._test(
             {"samples": samples, "seed": seed}, lambda claim: islice(claim.sampled(seed), samples)
         )
+
+    def _suggested(self, with_script: bool) -> Finding:
+        finding, suggester, claim = (
+            Finding({"candidates": CANDIDATES}),
+            self._suggester,
+            self._claims[0],
+        )
+        assert suggester
+        try:
+            output: str | None = ""
+            if with_script:
+                script = suggester.script(claim)
+                finding.settings["language"] = script.language
+                output = suggester.output_of(script)
+            if output is None:
+                finding.error = "the script was declined"
+            else:
+                self._certify(finding, suggester.witnesses(self._refuter, claim, output))
+        except ModelFault as fault:
+            finding.error = str(fault)
+        return finding
 
     def _enumerate(self, claim: Claim, steps: int) -> Iterator[Instance | None]:
         for step, instance in enumerate(self._enumerations.get(claim, ())):
@@ -146,7 +180,7 @@ class Methods:
         for claim in self._claims:
             literals = [str(number) for number in claim.literals() if isinstance(number, int)]
             likely = list(dict.fromkeys([*LIKELY, *literals]))
-            variables = sum(slot.kind == "value" for slot in claim.slots)
+            variables = len(claim.variables)
             ranks = islice(
                 product(range(len(likely) if variables < 4 else 2), repeat=variables), 4096
             )
