@@ -3,7 +3,7 @@ BIN := $(CURDIR)/.venv/bin
 # Prints the folder of Lean's programs, installing Lean first if there is none.
 LEAN_BIN = $$("$(BIN)/leanwright" setup --if-missing)
 
-.PHONY: demo test lint
+.PHONY: demo test lint browser
 
 .venv/installed: pyproject.toml
 	$(PYTHON) -m venv .venv
@@ -16,7 +16,14 @@ demo: .venv/installed
 	  && { diff -ru --exclude='.*' --exclude=lake-manifest.json example "$$scratch/demo"; \
 	       echo "The filled project is in $$scratch/demo"; }
 
-test: .venv/installed
+# The report's tests need Chromium. Without apt, install it yourself, or name it in CHROMIUM.
+browser:
+	@[ -n "$$CHROMIUM" ] || command -v chromium || command -v chromium-browser \
+	  || command -v google-chrome || ! command -v apt-get \
+	  || $$([ "$$(id -u)" = 0 ] || echo sudo) sh -c 'apt-get update -qq \
+	    && DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends chromium'
+
+test: .venv/installed browser
 	lean="$(LEAN_BIN)" && PATH="$(BIN):$$lean:$$PATH" pytest -n auto -q
 
 lint: .venv/installed

@@ -1,3 +1,9 @@
+from pathlib import Path
+
+from leanwright.state.counters import Counters
+from leanwright.state.run_record import save_run
+
+
 def test_counters_hold_their_limits(server):
     run = server.call("cycle_start", max_stuck_cycles=2)["run_id"]
 
@@ -41,3 +47,9 @@ def test_a_round_shares_failures_and_never_repeats_a_plan(server):
     assert finished["key_failures"]["common_failures"] == ["bound"]
     assert "none is running" in server.error("round_finish", problem_id="round", reports=reports)
     assert "already failed" in server.error("round_start", **round)
+
+
+def test_report_draws_the_latest_run(server):
+    save_run(server.root, "autoprove", Counters(started=4e9), {"next_step": "rest a while"})
+    assert "rest a while" in Path(server.call("report")["path"]).read_text("utf-8")
+    assert "no run begins" in server.error("report", run="../x")

@@ -20,6 +20,7 @@ COMMANDS = {
     "check": "Show errors and warnings, classified.",
     "search": "Find theorems by name, words, statement or goal.",
     "verify": "Judge a file against its original.",
+    "report": "Draw a run as one HTML page.",
     "parse": "Parse a command's arguments and print them as JSON.",
     "contract": "Check or run run-contract records; check file baselines.",
     "mcp": "Serve these tools to a coding agent, over stdio.",

@@ -19,6 +19,7 @@ from leanwright.rounds.prose.submission import NoVerdict, Submitter
 from leanwright.rounds.prose.verifier import ModelVerifier, Verifier
 from leanwright.rounds.tree import Budget, Tree
 from leanwright.state.counters import Counters
+from leanwright.state.phases import timed
 from leanwright.state.run_record import TreeLink, save_run
 
 NEXT_STEPS = {
@@ -37,6 +38,7 @@ class SolveOptions:
     """By default the model itself, in a call that is told nothing else."""
 
 
+@timed()
 def solve(
     root: Path,
     path: Path,
@@ -74,7 +76,10 @@ def solve(
     next_step = NEXT_STEPS.get(solution.stop_reason or "", "run again to go on from memory")
     solution.next_step = next_step.format(solution.blueprint)
     solution.seconds, solution.usage = round(counters.elapsed, 2), models.usage()
-    solution.notes += save_run(root, "solve", counters, solution.model_dump())
+    # A later run may replace the file, so the record keeps the text.
+    text = (root / solution.blueprint).read_text("utf-8", "replace") if solution.blueprint else ""
+    record = solution.model_dump() | {"blueprint_text": text}
+    solution.notes += save_run(root, "solve", counters, record)
     return solution
 
 

@@ -1,4 +1,4 @@
-"""The tools that write nothing."""
+"""The tools that change no file of the user's."""
 
 from typing import Annotated, Any
 
@@ -8,6 +8,7 @@ from pydantic import Field
 
 from leanwright.commands import check as checking
 from leanwright.commands import goals as listing
+from leanwright.commands import report as reporting
 from leanwright.commands import search as searching
 from leanwright.commands import try_tactics as trying
 from leanwright.commands import verify as verifying
@@ -15,7 +16,7 @@ from leanwright.commands.scope import PLACE
 from leanwright.commands.screened_snippet import check_screened
 from leanwright.errors import BadInput
 from leanwright.gate.whole_file import Verdict
-from leanwright.mcp.replies import READS, reply, require_answer
+from leanwright.mcp.replies import READS, WRITES, reply, require_answer
 from leanwright.mcp.session import Call, Session
 
 Line = Annotated[int, Field(ge=1)]
@@ -101,3 +102,14 @@ def register(server: MCPServer[Any], session: Session) -> None:
             return verifying.verify(workspace, candidate, original, session.allow_native)
 
         return reply(await session.search(call, work))
+
+    @server.tool(annotations=WRITES)
+    async def report(run: str = "") -> Annotated[CallToolResult, reporting.Reported]:
+        """Draws a run, by default the latest, as an HTML page for the user. Returns its path."""
+
+        def work() -> reporting.Reported:
+            for name in ("runs", "reports", "memory", ".gitignore"):
+                session.inside(session.root / ".leanwright" / name)
+            return reporting.report(session.root, run)
+
+        return reply(await session.at_once(work))

@@ -18,6 +18,7 @@ from leanwright.models.faults import Cause, ModelFault, redacted
 from leanwright.models.program import ProgramBackend
 from leanwright.models.prompting import Shape
 from leanwright.models.usage import Meter, Reply, Usage
+from leanwright.state.phases import phase
 
 T = TypeVar("T")
 
@@ -136,6 +137,7 @@ class Model:
         again = prompting.prompt("again", request=prompt.rstrip(), fault=fault.detail)
         return self._fresh(read, again, temperature, corrections - 1)
 
+    @phase("model")
     def _call(self, prompt: str, temperature: float | None) -> str:
         while not self._run.slots.acquire(timeout=POLL_SECONDS):
             check_cancelled()

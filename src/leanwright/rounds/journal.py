@@ -123,9 +123,8 @@ class Journal:
         self.event("replan_needed", failures.failed_plan_ids, summary)
         return failures
 
-    def event(self, event_type: str, plan_ids: Sequence[str], summary: str, **more: str) -> None:
-        ids = list(plan_ids)
-        self.write("events", event_type=event_type, plan_ids=ids, summary=summary, **more)
+    def event(self, event_type: str, plan_ids: Sequence[str], summary: str) -> None:
+        self.write("events", event_type=event_type, plan_ids=list(plan_ids), summary=summary)
 
 
 def subagent_id(plan_id: str) -> str:

@@ -73,7 +73,7 @@ class Tree(Generic[Goal]):
         self, node: _Node[Goal], ids: Mapping[Plan, str], failures: list[KeyFailures]
     ) -> list[Report]:
         journal, text = self._journal, self._subject.describe(node.goal)
-        journal.event("plans_proposed", list(ids.values()), text, parent_plan_id=node.parent_plan)
+        journal.event("plans_proposed", list(ids.values()), text)
         reports: dict[Plan, Report] = {}
         screened: dict[Plan, Report] = {}
         for plan, plan_id in ids.items():

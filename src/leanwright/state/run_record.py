@@ -59,7 +59,7 @@ def save_run(root: Path, command: str, counters: Counters, summary: dict[str, An
         "schema": SCHEMA,
         "command": command,
         "counters": counters.to_json(),
-        "seconds": round(counters.elapsed, 3),
+        "seconds": round(max(0, counters.elapsed), 3),
         "phases": phase_seconds(),
         "summary": summary,
     }

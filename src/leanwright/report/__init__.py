@@ -1,0 +1,1 @@
+"""Draws a run's record as one self-contained HTML page."""
