@@ -5,6 +5,7 @@ import sys
 from contextlib import ExitStack
 from pathlib import Path
 
+import pexpect
 import pytest
 from scripted_model import ScriptedModel
 
@@ -55,6 +56,28 @@ class Folder:
 def folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     return Folder(tmp_path)
+
+
+@pytest.fixture
+def git(folder):
+    def git(*words):
+        return folder.run("git", *words, check=True).stdout
+
+    git("init", "-q")
+    git("config", "user.name", "Tester")
+    git("config", "user.email", "tester@example.invalid")
+    git("config", "commit.gpgsign", "false")
+    return git
+
+
+@pytest.fixture
+def terminal(folder):
+    """Starts `leanwright` at a real terminal, and gives its `pexpect` session."""
+    program = str(Path(sys.executable).with_name("leanwright"))
+    with ExitStack() as sessions:
+        yield lambda *words: sessions.enter_context(
+            pexpect.spawn(program, list(words), timeout=300, encoding="utf-8")
+        )
 
 
 @pytest.fixture

@@ -1,23 +1,9 @@
-import pytest
-
 from leanwright.commands.autoprove import autoprove
 from leanwright.commands.options import ProvingOptions
 from leanwright.commands.verify import verify
 
 HOLE = "theorem t (n : Nat) : n ≤ n + 1 := sorry\n"
 COMMITTING = ProvingOptions(commit=True)
-
-
-@pytest.fixture
-def git(folder):
-    def git(*words):
-        return folder.run("git", *words, check=True).stdout
-
-    git("init", "-q")
-    git("config", "user.name", "Tester")
-    git("config", "user.email", "tester@example.invalid")
-    git("config", "commit.gpgsign", "false")
-    return git
 
 
 def test_a_commit_holds_only_the_runs_edits(folder, workspace, git):

@@ -74,6 +74,12 @@ def table_command(name: str) -> Callable[[Callable[[ParseResult], None]], click.
 
 
 def _parsed(name: str, words: list[str]) -> ParseResult:
+    parsed = parsed_with_settings(name, words)
+    click.echo(resolved_inputs(parsed), err=parsed.value("--json"))
+    return parsed
+
+
+def parsed_with_settings(name: str, words: list[str]) -> ParseResult:
     from leanwright.commands.scope import anchor
     from leanwright.lean.project import project_root
 
@@ -81,7 +87,6 @@ def _parsed(name: str, words: list[str]) -> ParseResult:
     parsed = parse_words(name, words, Path.cwd(), flag_defaults(project_root(anchor(target))))
     if parsed.errors:
         raise BadInput("\n       ".join(parsed.errors))
-    click.echo(resolved_inputs(parsed), err=parsed.value("--json"))
     return parsed
 
 

@@ -11,10 +11,13 @@ from leanwright.errors import LeanMissing, LeanwrightError
 # Each name is served by `command` in `leanwright.cli.<name>_command`.
 COMMANDS = {
     "autoprove": "Fill the sorries of a file, folder, theorem or project.",
+    "prove": "Fill sorries at a terminal, asking you between cycles.",
     "disprove": "Look for a counterexample, and have Lean certify it.",
     "repair": "Mend broken proofs, or a whole project after a version bump.",
     "solve": "Prove a problem in prose; a model judges the proof.",
     "verifier": "Serve the verifier of proofs in prose, over HTTP.",
+    "checkpoint": "Check the changed files, build, and commit.",
+    "diagnose": "Check the tools and the project, or explain an error.",
     "goals": "List holes with their goals.",
     "try": "Try tactics at a hole; writes nothing.",
     "check": "Show errors and warnings, classified.",

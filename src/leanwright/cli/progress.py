@@ -8,10 +8,26 @@ import click
 from rich import progress as bars
 from rich.console import Console
 
-from leanwright.commands.summary import HoleResult, Progress
+from leanwright.cli.summary_text import review_lines
+from leanwright.commands.summary import CycleReview, HoleResult, Plan, Progress
 
 
-class PlainProgress(Progress):
+class _Remarks(Progress):
+    """Shows what a review found, and the plan that being stuck forced."""
+
+    def say(self, text: str) -> None:
+        click.echo(text, err=True)
+
+    def reviewed(self, review: CycleReview) -> None:
+        if review.suggestions or review.stuck:
+            self.say("\n".join(review_lines(review)))
+
+    def planned(self, plan: Plan) -> None:
+        if plan.is_forced:
+            self.say("\n".join(f"  {n}. {step}" for n, step in enumerate(plan.steps, 1)))
+
+
+class PlainProgress(_Remarks):
     def cycle_began(self, number: int, files: int) -> None:
         click.echo(f"cycle {number}: {files} file{'s' * (files != 1)}", err=True)
 
@@ -19,10 +35,13 @@ class PlainProgress(Progress):
         click.echo(f"  filled {hole.file}:{hole.line} {hole.declaration}", err=True)
 
 
-class LiveProgress(Progress):
+class LiveProgress(_Remarks):
     def __init__(self, bar: bars.Progress) -> None:
         self._bar, self._filled = bar, 0
         self._task = bar.add_task("starting", filled=0, now="")
+
+    def say(self, text: str) -> None:
+        self._bar.console.out(text, highlight=False)
 
     def cycle_began(self, number: int, files: int) -> None:
         self._bar.update(self._task, description=f"cycle {number}", total=files, completed=0)

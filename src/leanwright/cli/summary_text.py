@@ -6,7 +6,8 @@ import click
 
 from leanwright.cli.common import indent
 from leanwright.cli.repair_command import declaration_lines
-from leanwright.commands.summary import HoleResult, Summary
+from leanwright.commands.reviewing.blockers import StuckReview
+from leanwright.commands.summary import CycleReview, HoleResult, Summary
 
 COLOURS = {"proved": "green", "conditional": "yellow"}
 
@@ -16,7 +17,7 @@ def summary_lines(summary: Summary, dry_run: bool) -> Iterator[str]:
         return
     yield ""
     for hole in summary.holes:
-        yield from _hole_lines(hole)
+        yield from hole_lines(hole)
     for repair in summary.repairs:
         yield from declaration_lines(repair)
     yield from (f"error at {error}" for error in summary.errors)
@@ -28,6 +29,12 @@ def summary_lines(summary: Summary, dry_run: bool) -> Iterator[str]:
     yield f"Cycles: {summary.cycles} ({summary.stuck_cycles} stuck) in {summary.seconds:.1f} s"
     if summary.deep_runs:
         yield f"Deep runs: {summary.deep_runs}"
+    if summary.counterexamples:
+        yield f"Counterexamples: {', '.join(summary.counterexamples)}"
+        yield f"Salvaged: {', '.join(summary.salvaged) or 'none'}"
+    if summary.stuck:
+        yield f"Blockers: {', '.join(blocker.place for blocker in summary.stuck)}"
+    yield f"Scratch files: {', '.join(summary.scratch_files_created) or 'none'}"
     yield f"Files touched: {', '.join(summary.files_touched) or 'none'}"
     yield from (f"Commit: {commit}" for commit in summary.commits)
     yield from (f"Note: {note}" for note in summary.notes)
@@ -35,7 +42,7 @@ def summary_lines(summary: Summary, dry_run: bool) -> Iterator[str]:
         yield f"Next: {summary.next_step}"
 
 
-def _hole_lines(hole: HoleResult) -> Iterator[str]:
+def hole_lines(hole: HoleResult) -> Iterator[str]:
     outcome = click.style(hole.outcome, fg=COLOURS.get(hole.outcome, "red"))
     yield f"{outcome} {hole.file}:{hole.line} {hole.declaration}"
     if hole.proof or hole.goal:
@@ -53,3 +60,29 @@ def _hole_lines(hole: HoleResult) -> Iterator[str]:
     if hole.tried and not hole.proof:
         kinds = ", ".join(f"{kind} {count}" for kind, count in list(hole.tried.items())[:8])
         yield f"  tried {sum(hole.tried.values())} steps in {hole.seconds:.1f} s: {kinds}"
+
+
+def review_lines(review: CycleReview) -> Iterator[str]:
+    found = len(review.suggestions)
+    said = "stuck" if review.stuck else f"{found or 'no'} remark{'s' * (found != 1)}"
+    yield f"review of {', '.join(review.files)}: {said}"
+    yield from (f"  {suggestion}" for suggestion in review.suggestions)
+    if review.error:
+        yield f"  the outside reviewer failed: {review.error}"
+    if review.stuck:
+        yield from (indent(line, 2) for line in stuck_lines(review.stuck))
+
+
+def stuck_lines(review: StuckReview) -> Iterator[str]:
+    for blocker in review.blockers:
+        yield f"{blocker.kind} {blocker.place} {blocker.declaration}".rstrip()
+        yield indent(blocker.message)
+        if blocker.reason:
+            yield f"  {blocker.reason}"
+        if blocker.lemmas:
+            yield f"  nearest lemmas: {', '.join(blocker.lemmas)}"
+    if review.blocker_class:
+        yield f"Class: {review.blocker_class}"
+    if review.may_be_false:
+        yield "A statement may be false."
+    yield f"Next action: {review.next_action}"

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from leanwright.commands.cycle import Run
 from leanwright.commands.options import ProvingOptions
-from leanwright.commands.scope import resolve
+from leanwright.commands.scope import Scope, resolve
 from leanwright.commands.summary import Progress, Summary
 from leanwright.errors import BadInput
 from leanwright.lean.workspace import Workspace
@@ -18,11 +18,14 @@ def autoprove(
     progress: Progress | None = None,
 ) -> Summary:
     """`target` is a file, a folder, `File.lean:LINE` or a declaration; by default the project."""
+    scope, options = proving_scope(workspace, target), options or ProvingOptions()
+    return Run("autoprove", workspace, scope, options, progress or Progress()).run()
+
+
+def proving_scope(workspace: Workspace, target: str | Path | None) -> Scope:
     scope = resolve(workspace, target)
     if scope.line is not None:
         with workspace.open(Source.read(scope.files[0])) as document:
             if not scope.commands(document):
                 raise BadInput(f"{target} is in no declaration; `leanwright goals` lists the holes")
-    return Run(
-        "autoprove", workspace, scope, options or ProvingOptions(), progress or Progress()
-    ).run()
+    return scope

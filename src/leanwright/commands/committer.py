@@ -23,6 +23,7 @@ class Committer:
         """`approves` is given each commit's subject."""
         self._workspace, self._approves = workspace, approves
         self._repository = Repository.holding(workspace.project.root / "lakefile")
+        self._importers = Importers(workspace)
         self.commits: list[str] = []
         self.notes: list[str] = []
         self._ours: dict[Path, bool] = {}
@@ -87,15 +88,22 @@ class Committer:
         is_as_written = path.is_file() and path.read_bytes() == work.source.raw.encode()
         if not (self._ours.get(path) and is_as_written):
             reason = "it had uncommitted changes, or git does not track it"
-        elif errors := self._workspace.project.build_errors(self._importers(path)):
+        elif errors := self._workspace.project.build_errors(self._importers.of([path])):
             reason = f"the modules that import it do not build:\n{errors}"
         else:
             return True
         self._leave_out(work, reason)
         return False
 
-    def _importers(self, path: Path) -> list[Path]:
-        return sorted(self._graph.importers_of([path.resolve()]))
+
+class Importers:
+    """The project's files that import some others. It reads the headers once."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace = workspace
+
+    def of(self, paths: Sequence[Path]) -> list[Path]:
+        return sorted(self._graph.importers_of(path.resolve() for path in paths))
 
     @cached_property
     def _graph(self) -> ImportGraph:

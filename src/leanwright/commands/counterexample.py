@@ -14,6 +14,7 @@ from leanwright.lean.document import Document
 from leanwright.lean.goal import Scope as Names
 from leanwright.lean.holes import Command, State
 from leanwright.lean.statements import PRINTINGS, negation, printed
+from leanwright.lean.syntax import Syntax
 from leanwright.search.placement import ELABORATION_SECONDS, MAX_COLUMNS, wrapped
 from leanwright.search.proof import indented
 from leanwright.search.words import last_component
@@ -113,23 +114,39 @@ class Target:
 
     def draft(self, tactics: str) -> Draft | None:
         """The plainest wording that Lean reads as the target's negation."""
-        name = self._unused_name()
-        namespace = self.command.namespace
-        if namespace == "[anonymous]" or name.startswith(f"{namespace}."):
-            written = name.removeprefix(f"{namespace}.")
-        else:
-            written = f"_root_.{name}"
+        name, written = self.sibling("counterexample")
         check = f"theorem {written}_negates_target : ¬ {self._type} := @_root_.{name}"
         for statement in self._wordings():
-            head = f"{self._modifier()}theorem {written} : {statement} := by"
-            if len(head) > MAX_COLUMNS:
-                lines = wrapped(f"{statement} := by", 4)
-                head = f"{self._modifier()}theorem {written} :" + indented("\n" + lines, 4)
-            theorem = head + indented("\n" + wrapped(tactics, 2), 2)
+            theorem = self.theorem(written, f": {statement}", tactics)
             for joined in dict.fromkeys([check, self._at_lowest_universes(check)]):
                 if not any(c.errors for c in self._elaborate(f"{theorem}\n\n{joined}")):
                     return Draft(name, theorem, self._modifier() + joined, self._offset)
         return None
+
+    def sibling(self, suffix: str) -> tuple[str, str]:
+        """An unused name beside the target's: in full, and as it is written there."""
+        name, namespace = self._unused_name(suffix), self.command.namespace
+        if namespace == "[anonymous]" or name.startswith(f"{namespace}."):
+            return name, name.removeprefix(f"{namespace}.")
+        return name, f"_root_.{name}"
+
+    def theorem(self, written: str, signature: str, tactics: str) -> str:
+        head = f"{self._modifier()}theorem {written}"
+        rest = f" {signature} := by"
+        if len(head + rest) > MAX_COLUMNS:
+            colon = " :" * signature.startswith(": ")
+            rest = colon + indented("\n" + wrapped(rest.removeprefix(colon).lstrip(), 4), 4)
+        return head + rest + indented("\n" + wrapped(tactics, 2), 2)
+
+    def followed_by(self, text: str) -> Patch:
+        return Patch((Edit(self._offset, self._offset, f"\n\n{text}"),))
+
+    @property
+    def signature(self) -> Syntax | None:
+        """Its binders and its claim, as written."""
+        tree = self._document.parse(self.text, "commands", self.command)
+        signatures = list(tree.outermost("Lean.Parser.Command.declSig"))
+        return signatures[0] if len(signatures) == 1 else None
 
     def _at_lowest_universes(self, check: str) -> str:
         """A theorem's statement is settled before its proof is read, so the two are joined."""
@@ -150,9 +167,9 @@ class Target:
         for options in PRINTINGS:
             yield printed(self._document, self.denial, options)["text"]
 
-    def _unused_name(self) -> str:
+    def _unused_name(self, suffix: str) -> str:
         names = Names(self._document, self._state)
-        base = self.name.removesuffix("»") + "_counterexample"
+        base = self.name.removesuffix("»") + f"_{suffix}"
         candidates = (
             base + (f"_{number}" if number > 1 else "") + "»" * self.name.endswith("»")
             for number in count(1)

@@ -13,6 +13,7 @@ from leanwright.commands.rerun_guard import RerunGuard
 from leanwright.commands.review_phase import ReviewPhase
 from leanwright.commands.run_state import RunState
 from leanwright.commands.scope import Scope
+from leanwright.commands.siblings import Siblings
 from leanwright.commands.summarize import summarize
 from leanwright.commands.summary import Progress, Summary
 from leanwright.lean.workspace import Workspace
@@ -40,6 +41,7 @@ class Run:
         self._planner, self._guard = Planner(state), RerunGuard(state)
         self._deep, self._repairs = DeepPhase(state), RepairPhase(state)
         self._reviews = ReviewPhase(state, self._repairs, self._guard)
+        self._siblings = Siblings(state)
         self._shown = {path: work.source for path, work in state.works.items()}
 
     @timed()
@@ -149,14 +151,20 @@ class Run:
                 self.state.guide.sees(unified_diff(before, work.source, work.name))
 
     def _review(self) -> None:
-        if stuck := self._reviews.run():
-            self._planner.accepts(stuck)
+        if not (stuck := self._reviews.run()):
+            return
+        doubted = [] if self._planner.accepts(stuck) else stuck.blockers[:1]
+        holes = self._reviews.stuck_holes.items()
+        if self._siblings.offer([t for t, b in holes if b.kind == "false" or b in doubted]):
+            self._checkpoint()
 
     def _summary(self, reason: StopReason | None) -> Summary:
         state = self.state
         summary = summarize(state.works, state.counters, state.options, state.failures)
         summary.stop_reason, summary.repairs = reason, self._repairs.results()
         summary.plans, summary.reviews = self._planner.plans, self._reviews.reviews
+        summary.counterexamples = self._siblings.counterexamples
+        summary.salvaged = self._siblings.salvaged
         summary.stuck = self._reviews.blockers()
         if summary.stuck:
             summary.next_action = summary.stuck[0].next_action

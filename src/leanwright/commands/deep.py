@@ -14,7 +14,7 @@ from leanwright.lean.workspace import Workspace
 from leanwright.rounds.induction.assembly import Assembled
 from leanwright.rounds.induction.attempt import Allotment, DeepAttempt
 from leanwright.rounds.memory import Memory
-from leanwright.source.diff import LineMatcher
+from leanwright.source.diff import changed_lines
 from leanwright.source.scratch import scratch_folder
 from leanwright.source.text import Source
 from leanwright.state.folder import state_folder
@@ -123,10 +123,7 @@ class DeepRun:
 
 
 def breach(options: DeepOptions, before: Source, after: Source, ruling: Ruling) -> str | None:
-    matcher = LineMatcher(before.text.split("\n"), after.text.split("\n"))
-    changes = (change for change in matcher.get_opcodes() if change[0] != "equal")
-    lines = sum(old_end - old + new_end - new for _, old, old_end, new, new_end in changes)
-    if lines > options.max_lines:
+    if (lines := changed_lines(before, after)) > options.max_lines:
         return f"the proof changes {lines} lines, and --deep-max-lines is {options.max_lines}"
     if ruling.unfinished and options.rollback == "on-no-improvement":
         return f"it only moves the gap, to the unfinished {', '.join(ruling.unfinished)}"

@@ -80,7 +80,7 @@ class DeepPhase:
         """The regression fence for the files that import it. The gate holds the file's own."""
         state, work = self._state, self._state.works[path]
         project, deep = state.workspace.project, state.options.deep
-        importers = [other for other, imports in state.imports.items() if path in imports]
+        importers = sorted(state.imports.importers_of([path]))
         if state.options.dry_run or not (errors := project.build_errors(importers)):
             return True
         if deep.regression_gate == "off" or deep.rollback == "never":

@@ -115,7 +115,24 @@ def disprove(
         require_writable(source.path)
     with workspace.open(source) as document:
         found = Target(document, scope, str(target))
-        return _Run(workspace, document, found, options, guide or Guide()).run()
+        work = FileWork(source, source, workspace.project.name_of(source.path))
+        run = _Run(workspace, document, found, work, options, guide or Guide())
+        result = run.run()
+    if not options.dry_run:
+        root = workspace.project.root
+        result.notes += save_run(root, "disprove", run.counters, result.model_dump())
+    return result
+
+
+def refute(
+    workspace: Workspace,
+    document: Document,
+    target: Target,
+    work: FileWork,
+    options: DisproveOptions,
+) -> Disproof:
+    """Inside another run, which has the file as `work` and keeps the record."""
+    return _Run(workspace, document, target, work, options, Guide()).run()
 
 
 class _Run:
@@ -124,12 +141,13 @@ class _Run:
         workspace: Workspace,
         document: Document,
         target: Target,
+        work: FileWork,
         options: DisproveOptions,
         guide: Guide,
     ) -> None:
         self._project, self._target = workspace.project, target
         self._options, self._guide = options, guide
-        self._counters, self._clock = Counters(), document.clock()
+        self.counters, self._clock = Counters(), document.clock()
         self._cycle_left: Callable[[], float] = self._seconds_left
         self._refuter = Refuter(
             document, target.denial, lambda: self._cycle_left(), options.allow_native
@@ -138,7 +156,7 @@ class _Run:
         above = source.text[: source.offset(target.command.stop)]
         suggester = Suggester(model, target.statement, above, guide.may_run) if model else None
         self._methods = Methods(self._refuter, suggester)
-        self._work = FileWork(source, source, self._project.name_of(source.path))
+        self._work = work
         self._work.known_setup = document.header, document.setup
         self._committer = Committer(workspace) if options.commit and not options.dry_run else None
         self._result = Disproof(
@@ -154,12 +172,9 @@ class _Run:
             result.stop_reason = self._cycles()
         except KeyboardInterrupt:
             result.stop_reason = "user-stop"
-        result.stuck_cycles = self._counters.stuck_cycles_total
-        result.seconds = round(self._counters.elapsed, 2)
+        result.stuck_cycles = self.counters.stuck_cycles_total
+        result.seconds = round(self.counters.elapsed, 2)
         result.usage = self._options.models.usage() if self._options.models else None
-        if not self._options.dry_run:
-            record = result.model_dump()
-            result.notes += save_run(self._project.root, "disprove", self._counters, record)
         return result
 
     def _seconds_left(self) -> float:
@@ -167,10 +182,10 @@ class _Run:
             self._options.hole_time - self._clock(),
             self._options.limits.runtime_seconds,
         )
-        return min(left, runtime - self._counters.elapsed) if runtime else left
+        return min(left, runtime - self.counters.elapsed) if runtime else left
 
     def _cycles(self) -> str:
-        counters, limits = self._counters, self._options.limits
+        counters, limits = self.counters, self._options.limits
         while menu := self._methods.menu():
             if not (method := self._guide.choose(counters.cycles + 1, menu)):
                 return "user-stop"
@@ -200,7 +215,7 @@ class _Run:
             result.outcome, outcome = "WITNESS_UNCERTIFIED", "near-miss"
         result.cycles.append(
             CycleRecord(
-                cycle=self._counters.cycles + 1,
+                cycle=self.counters.cycles + 1,
                 method=method,
                 settings=finding.settings,
                 outcome=outcome,
@@ -220,12 +235,12 @@ class _Run:
             self._committer.before_work(work)
         checked, final = draft.patch(with_check=True), draft.patch(with_check=False)
         ruling = admit(
-            self._project, work.source, [checked], options.allow_native, work.known_setup, _doubt
+            self._project, work.source, [checked], options.allow_native, work.known_setup, doubt
         ).rulings[checked]
         gates["with_check"] = next(iter(ruling.reasons), "passed")
         if not ruling.reasons:
             writing = ProvingOptions(dry_run=options.dry_run, allow_native=options.allow_native)
-            ruling = work.apply(self._project, [final], writing, _doubt).rulings[final]
+            ruling = work.apply(self._project, [final], writing, doubt).rulings[final]
             gates["final"] = next(iter(ruling.reasons), "passed")
         if ruling.reasons:
             finding.error = f"the gate refused it: {ruling.reasons[0]}"
@@ -247,12 +262,12 @@ class _Run:
             hashes={part: digest(text) for part, text in texts.items()},
         )
         if self._committer and self._guide.may_commit(result.diff):
-            work.uncommitted.append(f"disprove: {draft.name} — cycle {self._counters.cycles + 1}")
+            work.uncommitted.append(f"disprove: {draft.name} — cycle {self.counters.cycles + 1}")
             self._committer.commit([work], checkpoint=False)
             result.commits, result.notes = self._committer.commits, self._committer.notes
 
 
-def _doubt(patch: Patch, ruling: Ruling) -> str | None:
+def doubt(patch: Patch, ruling: Ruling) -> str | None:
     """A refutation is held to more than a proof is: no unfinished lemma, and no further axiom."""
     if resting := [*ruling.unfinished, *ruling.axioms]:
         return f"it rests on {', '.join(resting)}"

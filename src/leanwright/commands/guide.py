@@ -7,6 +7,8 @@ from typing import Literal
 from leanwright.commands.options import ProvingOptions
 from leanwright.commands.summary import HoleResult, Plan, Summary
 
+RerunAnswer = Literal["review", "restate", "retry"]
+
 
 class Guide:
     """This one is for an unattended run: it goes on, and says no to all that needs consent.
@@ -20,7 +22,7 @@ class Guide:
     def approves(self, plan: Plan, holes: Sequence[HoleResult]) -> bool:
         return True
 
-    def on_rerun(self, hole: HoleResult, refusal: str) -> Literal["review", "restate", "retry"]:
+    def on_rerun(self, hole: HoleResult, refusal: str) -> RerunAnswer:
         """The hole was stuck before, and nothing has changed. `restate` ends the run."""
         return "review"
 

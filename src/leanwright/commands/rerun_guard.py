@@ -45,7 +45,7 @@ class RerunGuard:
     def screen(self, files: list[Path]) -> bool:
         """Takes the holes that are refused out of the run. False if the user would restate one."""
         state = self._state
-        fresh = [path for path in files if path not in self._seen]
+        fresh = [path for path in files if path not in self._seen and not state.options.models]
         self._seen.update(fresh)
         known = {path: stored for path in fresh if (stored := self._load(state.works[path]))}
         state.list_holes(known)
@@ -68,6 +68,8 @@ class RerunGuard:
     def remember(self, work: FileWork, stuck: dict[Task, Blocker]) -> None:
         """Only if the run changed nothing that the holes could use, for that is new evidence."""
         state = self._state
+        if not any(task in stuck for task in work.open_tasks):
+            return
         around = [work, *(state.works[path] for path in state.imports[work.source.path])]
         holes = {
             task.offset: _Blocked(
@@ -79,7 +81,8 @@ class RerunGuard:
             if (blocker := stuck.get(task))
             and ((refused := task in self.refused) or not task.result.note)
         }
-        if holes and not state.options.dry_run and not any(w.changed_at for w in around):
+        is_repeatable = not (state.options.models or any(w.changed_at for w in around))
+        if holes and is_repeatable and not state.options.dry_run:
             stored = _Stored(
                 text=_digest(work.source.raw), setting=self._setting(work), holes=holes
             )

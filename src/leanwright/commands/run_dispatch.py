@@ -5,6 +5,7 @@ from contextlib import closing
 from pathlib import Path
 
 from leanwright import contract
+from leanwright.commands.deep_worker import fill_deep
 from leanwright.commands.options import ProvingOptions
 from leanwright.contract import Blocker, Dispatch, Handoff
 from leanwright.contract.handoff import BlockerKind
@@ -66,6 +67,7 @@ def _repair(dispatch: Dispatch, hole_time: float, aids: Aids) -> Handoff:
 # One that edits files does so through `custody.in_custody`.
 WORKERS: dict[str | None, Callable[[Dispatch, float, Aids], Handoff]] = {
     "proof-repair": _repair,
+    "sorry-filler-deep": fill_deep,
 }
 
 

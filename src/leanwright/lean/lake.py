@@ -33,6 +33,11 @@ class Lake:
         with self._alone():
             return run(command, self._root, env, stdin)
 
+    def failure(self, *words: str) -> str | None:
+        """If the command fails, all that it printed."""
+        ran = self.run(*words)
+        return ((ran.stdout + ran.stderr).strip() or errors_in(ran)) if ran.code else None
+
     def build(
         self, names: Sequence[str], *flags: str, jobs: int | None = None
     ) -> Iterator[tuple[list[str], Finished]]:

@@ -98,3 +98,10 @@ def diff_of_edits(source: Source, edits: Sequence[Edit], name: str) -> str:
         lambda hunk: f"@@ -{int(hunk[1]) + above}{hunk[2]} +{int(hunk[3]) + above}",
         unified_diff(part, edited, name),
     )
+
+
+def changed_lines(before: Source, after: Source) -> int:
+    """Added plus deleted."""
+    matcher = LineMatcher(before.text.split("\n"), after.text.split("\n"))
+    changes = (change for change in matcher.get_opcodes() if change[0] != "equal")
+    return sum(old_end - old + new_end - new for _, old, old_end, new, new_end in changes)

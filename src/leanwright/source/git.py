@@ -7,6 +7,7 @@ import time
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Literal
 
 from leanwright.errors import EnvironmentFailure
 
@@ -52,6 +53,16 @@ def _line(folder: Path, *words: str) -> str | None:
 
 
 @dataclass(frozen=True)
+class Change:
+    """How a file differs from `HEAD`."""
+
+    path: Path
+    kind: Literal["modified", "added", "untracked", "deleted", "renamed"]
+    origin: Path | None = None
+    """Of a renamed file."""
+
+
+@dataclass(frozen=True)
 class Repository:
     root: Path
 
@@ -92,6 +103,46 @@ class Repository:
             listed.startswith("H ")
             and _line(self.root, "status", "--porcelain", "--", pathspec) == ""
         )
+
+    def changes(self, folder: Path) -> list[Change]:
+        words = (
+            "--porcelain",
+            "-z",
+            "--untracked-files=all",
+            "--renames",
+            "--",
+            self._pathspec(folder),
+        )
+        entries, changes = iter(self._said("status", *words).split("\0")[:-1]), []
+        for entry in entries:
+            code, path = entry[:2], self.root / entry[3:]
+            origin = self.root / next(entries) if {*code} & {*"RC"} else None
+            if "R" in code and origin:
+                gone = "D" in code
+                changes.append(
+                    Change(origin, "deleted") if gone else Change(path, "renamed", origin)
+                )
+            elif code == "??":
+                changes.append(Change(path, "untracked"))
+            elif code != "AD":
+                is_new = origin or "A" in code
+                changes.append(
+                    Change(path, "deleted" if "D" in code else "added" if is_new else "modified")
+                )
+        return changes
+
+    def commit_changes(self, changes: Sequence[Change], message: str) -> str:
+        """As `commit`, for files that may be new, renamed or gone. A failure stages nothing."""
+        paths = [path for change in changes for path in (change.path, change.origin) if path]
+        new = [self._pathspec(change.path) for change in changes if change.kind == "untracked"]
+        if new:
+            self._said("add", "--intent-to-add", "--", *new)
+        try:
+            return self.commit(paths, message)
+        except EnvironmentFailure:
+            if new:
+                self._said("rm", "--cached", "--quiet", "--", *new)
+            raise
 
     def commit(self, paths: Sequence[Path], message: str) -> str:
         """Whatever else the user has staged stays staged, and out of the commit."""

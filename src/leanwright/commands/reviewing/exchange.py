@@ -129,6 +129,10 @@ class ReviewerOutput(_Exact):
         return self
 
     @classmethod
+    def of(cls, suggestions: list[Suggestion]) -> Self:
+        return cls(version="2.0", suggestions=suggestions, summary=_totals(suggestions), error=None)
+
+    @classmethod
     def failed(cls, error: str) -> Self:
         return cls(version="2.0", suggestions=[], summary=_totals([]), error=error)
 
@@ -149,7 +153,12 @@ def _totals(suggestions: list[Suggestion]) -> Totals:
 
 
 def briefing(request: ReviewRequest) -> str:
-    """The request in words, for a person or a model."""
+    """For a person to take to an outside reviewer."""
+    schema = json.dumps(ReviewerOutput.model_json_schema())
+    return f"{described(request)}\n\nAnswer with one JSON object of this schema:\n{schema}"
+
+
+def described(request: ReviewRequest) -> str:
     task = (
         "This Lean 4 work is stuck. Say what blocks it, and whether a statement is false."
         if request.mode == "stuck"
@@ -171,5 +180,4 @@ def briefing(request: ReviewRequest) -> str:
         ]
         if file.axioms:
             parts.append(f"Axioms beyond the standard three: {', '.join(file.axioms)}")
-    schema = json.dumps(ReviewerOutput.model_json_schema())
-    return "\n\n".join([*parts, f"Answer with one JSON object of this schema:\n{schema}"])
+    return "\n\n".join(parts)

@@ -1,0 +1,196 @@
+"""What each flag of the cycle does."""
+
+import json
+from dataclasses import replace
+
+import pytest
+
+from leanwright.commands import planning
+from leanwright.commands.deep import breach
+from leanwright.commands.guide import Guide
+from leanwright.commands.options import DeepOptions, proving_options
+from leanwright.commands.prove import prove
+from leanwright.gate.patches import Ruling
+from leanwright.invocation import COMMANDS, help_text, parse
+from leanwright.source.text import Source
+
+LIBRARY = 'name = "case"\n[[lean_lib]]\nname = "L"\nglobs = ["L.+"]\n'
+HARD = "opaque P : Nat → Prop\ntheorem hard : P 0 := sorry\n"
+ASSUMED = "opaque Q : Prop\naxiom given : Q\ntheorem uses : Q := sorry\n"
+BACKWARDS = "theorem {} (a b : Nat) (h : a = b) : b = a := h\n"
+LOOP = """\
+def triangle : Nat → Nat
+  | 0 => 0
+  | n + 1 => triangle n + (n + 1)
+def loop : Nat → Nat → Nat
+  | 0, total => total
+  | n + 1, total => loop n (total + (n + 1))
+theorem accumulator : ∀ n, loop n 0 = triangle n := sorry
+"""
+
+
+class OneCycle(Guide):
+    def goes_on(self, summary, options):
+        return None
+
+
+@pytest.fixture(autouse=True)
+def short_first_cycle(monkeypatch):
+    monkeypatch.setattr(planning, "FIRST_SLICE_SECONDS", 0.06)
+
+
+def run(workspace, name, tail="", guide=None, command="autoprove", **options):
+    root = workspace.project.root
+    parsed = parse(command, tail, root)
+    assert not parsed.errors
+    chosen = replace(proving_options(parsed), **options)
+    return prove(workspace, root / name, guide or Guide(), chosen)
+
+
+def written(workspace, name, text):
+    (workspace.project.root / name).write_text(text)
+    return name
+
+
+@pytest.mark.parametrize(
+    ("tail", "reviews", "plans"),
+    [
+        ("", 1, 1),
+        ("--review-every=2 --planning=off", 0, 0),
+        ("--review-every=never", 0, 1),
+        ("--review-source=none", 0, 1),
+    ],
+)
+def test_reviews_and_plans_come_as_asked(lone, tail, reviews, plans):
+    summary = run(lone, written(lone, "Assumed.lean", ASSUMED), f"--dry-run {tail}")
+    assert (summary.stop_reason, summary.next_action) == ("completion", None)
+    assert (len(summary.reviews), len(summary.plans)) == (reviews, plans)
+    for review in summary.reviews:
+        assert [(s.category, s.line) for s in review.suggestions] == [("axiom", 3)]
+
+
+def test_being_stuck_forces_a_review_and_a_rerun_needs_new_evidence(lone):
+    class Insists(Guide):
+        def on_rerun(self, hole, refusal):
+            return "retry"
+
+    def again(hole_time=0.15, guide=None):
+        tail = "--planning=off --review-every=never --deep=never"
+        return run(lone, "Hard.lean", tail, guide, hole_time=hole_time)
+
+    written(lone, "Hard.lean", HARD)
+    first = again()
+    (review,), (plan,) = first.reviews, first.plans
+    assert plan.is_forced and 3 <= len(plan.steps) <= 6
+    assert (first.next_action, review.stuck.blocker_class) == ("deep", "missing-library-lemma")
+    record = first.stuck[0]
+    assert record.signature.startswith("Hard.lean:2:") and record.attempts
+    assert record.queries == ["⊢ P 0"]
+
+    refused = again()
+    assert (refused.cycles, refused.exit_code, refused.next_action) == (0, 1, "stop")
+    assert "stuck in the last run" in refused.holes[0].note
+    assert refused.stuck[0].signature == record.signature
+    assert again(guide=Insists()).cycles and again(hole_time=0.2).cycles
+    written(lone, "Hard.lean", HARD.replace("theorem", "axiom all (n) : P n\ntheorem"))
+    assert again().stop_reason == "completion"
+
+
+@pytest.mark.parametrize(("errors", "cycle"), [(3, 1), (1, 2)])
+def test_repair_starts_on_three_errors_or_on_one_that_lasts(lone, errors, cycle):
+    class Watches(Guide):
+        def goes_on(self, summary, options):
+            return None if summary.repairs else options
+
+    broken = "".join(BACKWARDS.format(f"t{number}") for number in range(errors))
+    text = broken + "theorem easy : 1 ≤ 2 := sorry\n" + HARD
+    summary = run(lone, written(lone, "Broken.lean", text), "--deep=never", Watches())
+    assert [repair.outcome for repair in summary.repairs] == ["repaired"] * errors
+    assert (summary.cycles, summary.stop_reason) == (cycle, "user-stop")
+
+
+def test_a_false_statement_calls_for_a_redraft_and_gets_siblings_only_with_consent(lone):
+    class Agrees(Guide):
+        def may_refute(self, hole):
+            return True
+
+    text = "theorem back (a b : Nat) : a - b + b = a := sorry\n"
+    text += "theorem strict : ∀ n : Nat, n < n * 2 := sorry\n"
+    unattended = run(lone, written(lone, "False.lean", text))
+    assert (unattended.next_action, unattended.files_touched) == ("redraft", [])
+    assert unattended.reviews[0].stuck.may_be_false
+
+    summary = run(lone, "False.lean", guide=Agrees())
+    assert summary.counterexamples == ["back_counterexample", "strict_counterexample"]
+    now = (lone.project.root / "False.lean").read_text()
+    assert "theorem back_salvaged (a b : Nat) (h : b ≤ a) : a - b + b = a := by" in now
+    assert "theorem strict_salvaged : ∀ n : Nat, n ≤ n * 2 := by" in now
+    assert all(line in now.splitlines() for line in text.splitlines())
+
+
+@pytest.mark.parametrize("agrees", [False, True])
+def test_deep_ask_waits_for_a_yes(lone, agrees):
+    class Asked(OneCycle):
+        def may_go_deep(self, holes):
+            assert [hole.declaration for hole in holes] == ["accumulator"]
+            return agrees
+
+    name = written(lone, "Loop.lean", LOOP)
+    summary = run(lone, name, "--deep=ask --dry-run", Asked(), "prove")
+    assert (summary.deep_runs, bool(summary.holes[0].lemmas)) == (agrees, agrees)
+
+
+@pytest.mark.parametrize(
+    ("tail", "is_kept"),
+    [("", False), ("--deep-regression-gate=off", True), ("--deep-rollback=never", True)],
+)
+def test_a_deep_proof_that_breaks_an_importer_is_rolled_back(folder, workspace, tail, is_kept):
+    folder.write("lakefile.toml", LIBRARY)
+    folder.write("L/A.lean", before := LOOP.replace("\n", "\r\n"))
+    guard = "/-- info: 'accumulator' depends on axioms: [sorryAx] -/\n#guard_msgs in\n"
+    folder.write("L/B.lean", f"import L.A\n{guard}#print axioms accumulator\n")
+    summary = run(workspace, "L", f"--deep=stuck {tail}", OneCycle(), "prove")
+    assert (folder.read("L/A.lean") != before, summary.holes[0].is_filled) == (is_kept, is_kept)
+    if is_kept:
+        assert "its importers fail" in summary.notes[0]
+    else:
+        assert summary.stuck[0].reason.startswith("deep: rolled back: it broke a file")
+
+
+def test_a_deep_proof_that_only_moves_the_gap_is_no_improvement(tmp_path):
+    source, ruling = Source(tmp_path, ""), Ruling(unfinished=("gap",))
+    assert "gap" in breach(DeepOptions(rollback="on-no-improvement"), source, source, ruling)
+    assert breach(DeepOptions(rollback="on-regression"), source, source, ruling) is None
+
+
+def test_deep_scope_and_max_files_bound_the_lemmas_taken_on(folder, workspace):
+    def outcomes(tail):
+        folder.write("L/B.lean", "import L.A\ntheorem t : S := sorry\n")
+        summary = run(workspace, "L/B.lean", tail, hole_time=0.4)
+        return [(hole.declaration, hole.outcome) for hole in summary.holes], summary.holes[0].note
+
+    folder.write("lakefile.toml", LIBRARY)
+    folder.write("L/A.lean", "opaque S : Prop\nprivate axiom own : S\ntheorem step : S := sorry\n")
+    assert outcomes("--deep-scope=target") == ([("t", "conditional")], None)
+    found, note = outcomes("--deep-scope=cross-file --deep-max-files=1")
+    assert found == [("t", "conditional")] and "--deep-max-files is 1" in note
+    assert outcomes("--deep-scope=cross-file")[0] == [("t", "proved"), ("step", "proved")]
+
+
+def test_an_outside_review_is_read_and_a_bad_one_is_reported(lone):
+    class Carries(Guide):
+        def outside_review(self, briefing):
+            assert "theorem uses" in briefing
+            return json.dumps({"version": "2.0"})
+
+    name = written(lone, "Assumed.lean", ASSUMED)
+    (review,) = run(lone, name, "--review-source=both --dry-run", Carries(), "prove").reviews
+    assert "lean4-review-output/v2" in review.error and len(review.suggestions) == 1
+
+
+@pytest.mark.parametrize("command", ["prove", "autoprove", "autoformalize", "disprove"])
+def test_help_calls_no_best_effort_budget_a_stop(command):
+    for flag in COMMANDS[command].flags.values():
+        if flag.enforcement in ("best-effort", "advisory"):
+            assert not {"stop", "hard", "kill"} & set(flag.description.lower().split())
+    assert "hard" not in help_text(command).split()
