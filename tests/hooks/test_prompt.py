@@ -44,3 +44,8 @@ def test_the_result_is_saved_only_under_a_plain_name(tmp_path, monkeypatch):
     [saved] = tmp_path.iterdir()
     assert saved.name == "lean4_invocation_abc.json"
     assert json.loads(saved.read_bytes())["command"] == "prove"
+
+
+def test_a_block_that_the_host_would_cut_is_not_sent():
+    notice = context(answer_prompt({"prompt": f"/lean4:learn {'𝓝' * 2500}"}))
+    assert "too long" in notice and read_block(notice) is None

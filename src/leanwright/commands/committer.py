@@ -40,7 +40,7 @@ class Committer:
     @phase("commit")
     def commit(self, works: Sequence[FileWork], checkpoint: bool) -> None:
         """Fills get a commit for each file. Other edits share one, if `checkpoint` is on."""
-        ready = [work for work in works if work.uncommitted and self._may_commit(work)]
+        ready = self._building([w for w in works if w.uncommitted and self._may_commit(w)])
         fills = [
             work for work in ready if any(line.startswith(OWN_COMMIT) for line in work.uncommitted)
         ]
@@ -59,6 +59,9 @@ class Committer:
 
     def _commit(self, works: list[FileWork], subject: str) -> None:
         assert self._repository
+        # The user may have edited one while its importers were being built.
+        if not (works := [work for work in works if self._may_commit(work)]):
+            return
         changes = [line for work in works for line in work.uncommitted]
         more = f" and {len(changes) - 1} more" if len(changes) > 1 else ""
         subject = subject[: SUBJECT_COLUMNS - len(more)].rstrip() + more
@@ -86,14 +89,22 @@ class Committer:
         if self._repository is None or path in self._left_out:
             return False
         is_as_written = path.is_file() and path.read_bytes() == work.source.raw.encode()
-        if not (self._ours.get(path) and is_as_written):
-            reason = "it had uncommitted changes, or git does not track it"
-        elif errors := self._workspace.project.build_errors(self._importers.of([path])):
-            reason = f"the modules that import it do not build:\n{errors}"
-        else:
-            return True
-        self._leave_out(work, reason)
-        return False
+        if not (is_ours := bool(self._ours.get(path)) and is_as_written):
+            self._leave_out(work, "it had uncommitted changes, or git does not track it")
+        return is_ours
+
+    def _building(self, works: list[FileWork]) -> list[FileWork]:
+        """Those whose importers build. Lake is asked about all at once, then about halves."""
+        if not works:
+            return []
+        importers = self._importers.of([work.source.path for work in works])
+        errors = self._workspace.project.build_errors(importers, self._workspace.jobs)
+        if not errors:
+            return works
+        if half := len(works) // 2:
+            return self._building(works[:half]) + self._building(works[half:])
+        self._leave_out(works[0], f"the modules that import it do not build:\n{errors}")
+        return []
 
 
 class Importers:

@@ -1,8 +1,10 @@
 """Repair of one file: propose for each failing declaration, gate together, write once, repeat."""
 
+from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import accumulate
 
 from leanwright.commands.file_work import FileWork
 from leanwright.commands.repair_declaration import Entry, propose
@@ -19,8 +21,8 @@ from leanwright.repair.upgrade.duplicates import taken_name
 from leanwright.repair.upgrade.old_loops import OPTION, old_loops
 from leanwright.repair.worker import Aids
 from leanwright.search.words import last_component
-from leanwright.source.diff import unified_diff
-from leanwright.source.text import Edit, offset_after
+from leanwright.source.diff import diff_of_edits
+from leanwright.source.text import Edit, Shifts
 from leanwright.source.writer import require_writable
 
 MAX_ROUNDS = 12
@@ -207,14 +209,18 @@ class FileRepair:
                 entry.was_refused = True
                 continue
             edits += patch.edits
-            entry.result.diff += unified_diff(before, before.edited(patch.edits), work.name)
+            entry.result.diff += diff_of_edits(before, patch.edits, work.name)
             self._record(entry, ruling)
+        edits.sort()
+        shifts = Shifts(edits)
+        growth = [0, *accumulate(len(edit.text) - (edit.stop - edit.start) for edit in edits)]
         for entry in self._entries:
             # An option that it gained stands at its start, and is now part of it.
-            own = entry.offset if entry.result.debt else None
-            above = [edit for edit in edits if edit.stop <= entry.offset and edit.start != own]
-            entry.offset += sum(len(edit.text) - (edit.stop - edit.start) for edit in above)
-            entry.inside = offset_after(edits, entry.inside)
+            above = bisect_right(edits, entry.offset, key=lambda edit: edit.stop)
+            while entry.result.debt and above and edits[above - 1].start == entry.offset:
+                above -= 1
+            entry.offset += growth[above]
+            entry.inside = shifts.after(entry.inside)
             entry.result.line = work.source.position(entry.offset).line
         return bool(edits) or not all(entry.is_done for entry in self._entries)
 

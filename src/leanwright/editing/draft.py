@@ -1,6 +1,8 @@
 """One declaration as it would read after some edits, and what Lean says of it."""
 
 import re
+from bisect import bisect_right
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -175,11 +177,12 @@ def drafts_of(document: Document) -> Iterator[Draft]:
     starts = [source.offset(max(group[0].start, group[0].begin)) for group in groups]
     if groups and (strays := [at for m in messages if (at := source.offset(m.start)) < starts[0]]):
         starts[0] = max(min(strays), source.offset(groups[0][0].begin))
-    for group, start, after in zip(
-        groups, starts, [*starts[1:], len(source.text) + 1], strict=True
-    ):
-        low = start if group is not groups[0] else 0
-        own = tuple(m for m in messages if low <= source.offset(m.start) < after)
+    ends = [*starts[1:], len(source.text) + 1]
+    said = defaultdict[int, list[Message]](list)
+    for message in messages:
+        said[bisect_right(ends, source.offset(message.start))].append(message)
+    for index, (group, start, after) in enumerate(zip(groups, starts, ends, strict=True)):
+        own = tuple(said[index])
         stop = max(start, *(source.offset(command.stop) for command in group))
         if len(group) > 1 or any(map(is_syntax_error, own)):
             stop = max(start, len(source.text[:after].rstrip()))

@@ -73,3 +73,17 @@ class Facts:
     @cached_property
     def constants(self) -> dict[str, CandidateConstant]:
         return {constant.name: constant for constant in self.inspection.candidate}
+
+    def constants_on(self, first: int, last: int) -> list[CandidateConstant]:
+        """Those written on any of these lines."""
+        found = {c.name: c for line in range(first, last + 1) for c in self._by_line.get(line, ())}
+        return list(found.values())
+
+    @cached_property
+    def _by_line(self) -> dict[int, list[CandidateConstant]]:
+        lines: dict[int, list[CandidateConstant]] = {}
+        for constant in self.constants.values():
+            if constant.range:
+                for line in range(constant.range[0].line, constant.range[1].line + 1):
+                    lines.setdefault(line, []).append(constant)
+        return lines

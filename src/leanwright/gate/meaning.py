@@ -1,7 +1,9 @@
 """Everything that the original declared is still there, and means what it meant."""
 
 import re
+from bisect import bisect_right
 from dataclasses import dataclass, field
+from itertools import accumulate
 
 from leanwright.gate.facts import Constant, Facts, OriginalConstant
 from leanwright.lean.wire import Message
@@ -44,8 +46,11 @@ def compare_meaning(facts: Facts, reread: frozenset[str] = frozenset()) -> Meani
             meaning.changes.append(f"{old.label} has become unsafe or partial")
         elif new.type_has_gap:
             meaning.not_compared.append(f"{old.label}: statement not compared")
+    spans = sorted(old.range for old in written if old.range)
+    reach = list(accumulate((stop for _, stop in spans), max))
     for error in facts.original_errors:
-        if not any(old.covers(error.start) for old in written):
+        begun = bisect_right(spans, error.start, key=lambda span: span[0])
+        if not begun or reach[begun - 1] < error.start:
             meaning.not_compared.append(f"line {error.start.line}: statement not compared")
     return meaning
 

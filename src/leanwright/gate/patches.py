@@ -13,7 +13,7 @@ from leanwright.lean.driver_process import Stopped
 from leanwright.lean.imports import once_more_if_crashed
 from leanwright.lean.project import Project, Setup
 from leanwright.lean.wire import Header, Message
-from leanwright.source.text import Edit, Position, Source, landing_spans, offset_before
+from leanwright.source.text import Edit, Position, Shifts, Source, landing_spans
 from leanwright.state.phases import phase
 
 
@@ -163,7 +163,8 @@ def _try(evidence: Evidence, original: Source, patches: list[Patch], allow_nativ
 def _rule(
     patch: Patch, spans: list[tuple[Position, Position]], facts: Facts, allow_native: bool
 ) -> Ruling:
-    targets = [constant for constant in facts.constants.values() if _touches(constant, spans)]
+    near = {c.name: c for start, stop in spans for c in facts.constants_on(start.line, stop.line)}
+    targets = [constant for constant in near.values() if _touches(constant, spans)]
     reasons = [
         _describe(error)
         for error in facts.candidate_errors
@@ -198,9 +199,9 @@ def _touches(constant: CandidateConstant, spans: list[tuple[Position, Position]]
 
 def _new_errors(facts: Facts, original: Source, source: Source, edits: list[Edit]) -> list[Message]:
     old = Counter[int | None](original.offset(error.start) for error in facts.original_errors)
-    new = []
+    new, shifts = [], Shifts(edits)
     for error in facts.candidate_errors:
-        before = offset_before(edits, source.offset(error.start))
+        before = shifts.before(source.offset(error.start))
         old[before] -= 1
         if old[before] < 0:
             new.append(error)

@@ -22,6 +22,7 @@ class Survey:
         sorries = {
             position or (constant.range[0] if constant.range else Position(1, 0)): constant.label
             for constant in facts.constants.values()
+            if constant.sorries
             if not any(constant.covers(error.start) for error in facts.candidate_errors)
             for position in constant.sorries
             if position or constant.range

@@ -7,6 +7,9 @@ from pathlib import Path
 
 from leanwright.hooks.event import Event, text_field
 
+MAX_OUTPUT = 10_000
+"""UTF-16 units. The host cuts what is longer, and half a block cannot be read."""
+
 
 def answer_prompt(event: Event) -> dict[str, object] | None:
     """What to tell the host, or None for a prompt that is not ours."""
@@ -36,7 +39,9 @@ def _judge(command: str, tail: str, event: Event) -> dict[str, object] | None:
     if re.fullmatch(r"[^/\\\0]+", session) and session not in (".", ".."):
         with suppress(OSError, ValueError):
             _save(f"lean4_invocation_{session}.json", to_json_text(result))
-    return _context(write_block(result))
+    if len((block := write_block(result)).encode("utf-16-le", "replace")) > 2 * MAX_OUTPUT:
+        return _context("The arguments are valid, but too long to repeat; see `leanwright parse`.")
+    return _context(block)
 
 
 def _context(text: str) -> dict[str, object]:

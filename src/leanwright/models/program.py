@@ -7,7 +7,6 @@ import subprocess
 import time
 from contextlib import suppress
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from leanwright.errors import BadInput
 from leanwright.invocation.model_names import Program
@@ -15,6 +14,7 @@ from leanwright.lean.cancel import check_cancelled
 from leanwright.lean.process import POLL_SECONDS, kill_group, spawn
 from leanwright.models.faults import DETAIL_LENGTH, ModelFault, redacted
 from leanwright.models.usage import Reply
+from leanwright.source.scratch import scratch_folder
 
 MAX_OUTPUT_BYTES = 4_000_000
 
@@ -31,7 +31,7 @@ class ProgramBackend:
 
     def send(self, prompt: str, temperature: float | None, tokens: int | None) -> Reply:
         """A program has no way to be told the temperature or the length."""
-        with TemporaryDirectory(prefix="leanwright-") as scratch:
+        with scratch_folder() as scratch:
             stdin, stdout, stderr = streams = [Path(scratch, str(fd)) for fd in range(3)]
             stdin.write_text(prompt, encoding="utf-8", errors="replace")
             redirections = "<{} >{} 2>{}".format(*(shlex.quote(str(path)) for path in streams))

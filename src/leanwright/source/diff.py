@@ -4,7 +4,8 @@ import io
 import re
 from collections.abc import Iterator, Sequence
 from difflib import Match, SequenceMatcher
-from functools import cached_property
+from itertools import compress, count
+from operator import ne
 
 from leanwright.source.text import Edit, Position, Source
 
@@ -25,28 +26,43 @@ class LineMatcher(SequenceMatcher[str]):
     def get_matching_blocks(self) -> list[Match]:
         blocks: list[Match] = []
         i = j = 0
-        for anchor in (*self._anchors, end := Match(len(self.old), len(self.new), 0)):
+        for anchor in self._anchors():
             old, new = self.old[i : anchor.a], self.new[j : anchor.b]
             between = SequenceMatcher(None, old, new, autojunk=False).get_matching_blocks()
             for block in (*(Match(i + a, j + b, size) for a, b, size in between), anchor):
                 _join(blocks, block)
             i, j = anchor.a + anchor.size, anchor.b + anchor.size
-        return [*blocks, end]
+        return [*blocks, Match(i, j, 0)]
 
-    @cached_property
-    def _anchors(self) -> list[Match]:
-        if max(len(self.old), len(self.new)) <= SMALL:
-            return []
-        from rapidfuzz.distance import Levenshtein
+    def _anchors(self) -> Iterator[Match]:
+        old, new = self.old, self.new
+        shorter, tail = min(len(old), len(new)), _alike(old[::-1], new[::-1])
+        # Among like lines a change could slide to the end, and leave its hunk with no context.
+        head = min(_alike(old, new), shorter - min(tail, CONTEXT_LINES))
+        tail = min(tail, shorter - head)
+        yield Match(0, 0, head)
+        for a, b, size in _long_runs(old[head : len(old) - tail], new[head : len(new) - tail]):
+            yield Match(head + a, head + b, size)
+        yield Match(len(old) - tail, len(new) - tail, tail)
 
-        numbers: dict[str, int] = {}
-        old, new = ([numbers.setdefault(x, len(numbers)) for x in s] for s in (self.old, self.new))
-        anchors, done = [], 0
-        for run in Levenshtein.editops(old, new, score_hint=SMALL).as_matching_blocks():
-            if run.size >= ANCHOR or run.a - done > SMALL:
-                anchors.append(Match(run.a, run.b, run.size))
-                done = run.a + run.size
-        return anchors
+
+def _alike(old: Sequence[str], new: Sequence[str]) -> int:
+    """How many lines they start with alike."""
+    return next(compress(count(), map(ne, old, new)), min(len(old), len(new)))
+
+
+def _long_runs(old: Sequence[str], new: Sequence[str]) -> Iterator[Match]:
+    if max(len(old), len(new)) <= SMALL:
+        return
+    from rapidfuzz.distance import Levenshtein
+
+    numbers: dict[str, int] = {}
+    a, b = ([numbers.setdefault(line, len(numbers)) for line in lines] for lines in (old, new))
+    done = 0
+    for run in Levenshtein.editops(a, b, score_hint=SMALL).as_matching_blocks():
+        if run.size >= ANCHOR or run.a - done > SMALL:
+            yield Match(run.a, run.b, run.size)
+            done = run.a + run.size
 
 
 def _join(blocks: list[Match], block: Match) -> None:
@@ -76,8 +92,8 @@ def _hunks(old: list[str], new: list[str]) -> Iterator[str]:
 
 
 def _lines(start: int, stop: int) -> str:
-    count = stop - start
-    return str(start + 1) if count == 1 else f"{start + bool(count)},{count}"
+    size = stop - start
+    return str(start + 1) if size == 1 else f"{start + bool(size)},{size}"
 
 
 def _quoted(name: str) -> str:

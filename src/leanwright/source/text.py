@@ -92,14 +92,28 @@ class Source:
     def edited(self, edits: Iterable[Edit]) -> "Source":
         """New lines end as most of the file's lines do."""
         newline = "\r\n" if 2 * len(self._crlf_offsets) >= len(self._line_starts) else "\n"
-        pieces, done = [], 0
-        for edit in sorted(edits):
+        pieces, done, edits = [], 0, sorted(edits)
+        for edit in edits:
             start, stop = self.raw_offset(edit.start), self.raw_offset(edit.stop)
             if start < done:
                 raise ValueError("edits overlap")
             pieces += [self.raw[done:start], edit.text.replace("\n", newline)]
             done = stop
-        return Source(self.path, "".join([*pieces, self.raw[done:]]))
+        result = Source(self.path, "".join([*pieces, self.raw[done:]]))
+        # Repair tries many small edits, and finding the lines again would cost more than each.
+        if "\r" not in self.text and not any("\r" in edit.text for edit in edits):
+            vars(result)["_line_starts"] = self._line_starts_after(edits)
+        return result
+
+    def _line_starts_after(self, edits: list[Edit]) -> list[int]:
+        old, new, done, shift = self._line_starts, list[int](), 0, 0
+        for edit in edits:
+            kept = old[done : bisect_right(old, edit.start)]
+            new += map(shift.__add__, kept) if shift else kept
+            new += (edit.start + shift + match.end() for match in re.finditer("\n", edit.text))
+            done = bisect_right(old, edit.stop)
+            shift += len(edit.text) - (edit.stop - edit.start)
+        return [*new, *map(shift.__add__, old[done:])]
 
 
 def _require_small(path: Path, size: int) -> None:
