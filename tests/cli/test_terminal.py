@@ -127,3 +127,36 @@ def test_with_no_terminal_nothing_waits(folder, command):
             finally:
                 run.kill()
     assert said in folder.read("output") and "Traceback" not in folder.read("output")
+
+
+def test_formalize_offers_to_redraft_a_false_statement(terminal, lone_files, folder, scripted):
+    lone_files(Other="")
+    statements = FALSE, EASY.format("weak")
+    model = scripted(*({"lean": text, "reading": "So it says."} for text in statements))
+    words = "zero is least", "--output=file", "--out=A.lean", "--draft-mode=skeleton"
+    session = terminal("formalize", *words, "--golf=never", f"--model={model.cmd}")
+    converse(
+        session,
+        ("false at n := 0", "looks wrong", "redraft"),
+        ("What should differ", "allow equality"),
+        ("theorem weak", "Go by this plan?", "y"),
+    )
+    code, said = ending(session)
+    assert code == 0 and "Rigor checked: passed" in said and "matches the prose" in said
+    assert "allow equality" in model.prompts[1]
+    assert "sorry" not in folder.read("A.lean") and "strict" not in folder.read("A.lean")
+
+
+def test_the_game_gives_more_help_after_each_failure(terminal, lone_files):
+    lone_files(Other="")
+    session = terminal("learn", "--style=game")
+    converse(
+        session,
+        ("Which track", "nng-like"),
+        ("Level 1 of 5", "Your proof", "sorry"),
+        ("Hint: Both sides", "Your proof", "skip"),
+        ("Hint: Try", "Your proof", "exact 0"),
+        ("[verified] The answer", "A variation", "Level 2", "Your proof", "subst h; rfl"),
+        ("Lean accepts it", "Level 3", "Your proof", ""),
+    )
+    assert ending(session)[0] == 0

@@ -46,6 +46,8 @@ def test_case(case, tmp_path):
 
 @pytest.mark.parametrize("command", COMMANDS)
 def test_defaults(command, tmp_path):
-    extra = MODEL_DEFAULTS | ({} if command in ("draft", "learn") else ENGINE_DEFAULTS)
+    extra = MODEL_DEFAULTS | (
+        {"--json": False} if command in ("draft", "learn") else ENGINE_DEFAULTS
+    )
     options = parse(command, "", tmp_path).options
     assert {flag: option.value for flag, option in options.items()} == DEFAULTS[command] | extra

@@ -54,3 +54,15 @@ def test_a_server_with_a_model_and_search_turned_on(workspace, scripted):
     assert found.structured_content["count"] == 1
     assert judged.structured_content["repair_hints"] == "mend it"
     assert own.is_error and "a verifier of its own" in own.content[0].text
+
+
+def test_the_hosts_statements_go_through_the_checks(server):
+    server.write("notes.md", "**Lemma 1.** Zero is least.\n\n**Lemma 2.** More.")
+    [claim] = server.call("claims", source="notes.md", claim_select="first")["claims"]
+    sent = {"out": "Drafted.lean", "claim": claim["key"]}
+    false = server.call("draft", code="theorem t (n : Nat) : 0 < n := sorry", **sent)
+    assert (false["statement"]["status"], false["written_to"]) == ("false", None)
+    true = server.call("draft", code="theorem t (n : Nat) : 0 ≤ n := sorry", **sent)
+    assert server.read("Drafted.lean").startswith(f"-- draft: {claim['key']} as t (")
+    assert server.statuses("Drafted.lean", true["line"], "omega") == ["closed"]
+    assert "outside the project" in server.error("draft", code="", out="../Away.lean")

@@ -7,7 +7,6 @@ from leanwright.invocation import ParseResult
 # Valid by the invocation tables, but asking for work that this version cannot do.
 UNAVAILABLE: dict[str, list[object]] = {
     "--golf": ["auto"],
-    "--formalize": ["restage", "auto"],
 }
 
 
@@ -21,8 +20,14 @@ def command(parsed: ParseResult) -> None:
     for flag, values in UNAVAILABLE.items():
         if parsed.value(flag) in values:
             raise BadInput(f"this version cannot do what {flag} asks; run without it")
+    target, formalize = parsed.positionals.get("scope"), parsed.value("--formalize")
+    if formalize != "never":
+        from leanwright.cli.autoformalize_command import run_loop, run_restage
+
+        if formalize == "auto":
+            run_loop(parsed, parsed.value("--formalize-out") or str(target))
+        run_restage(parsed, target)
     options = proving_options(parsed)
-    target = parsed.positionals.get("scope")
     with workspace_for(target, parsed.value("--jobs")) as workspace, shown_progress() as progress:
         summary = autoprove(workspace, target, options, progress)
     lines = list(summary_lines(summary, options.dry_run))

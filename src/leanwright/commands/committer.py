@@ -8,12 +8,12 @@ from leanwright.commands.file_work import FileWork
 from leanwright.errors import EnvironmentFailure
 from leanwright.lean.import_graph import ImportGraph
 from leanwright.lean.workspace import Workspace
-from leanwright.source.git import Repository
+from leanwright.source.git import Change, Repository
 from leanwright.source.scan import lean_files
 from leanwright.state.phases import phase
 
 SUBJECT_COLUMNS = 72
-OWN_COMMIT = ("fill:", "disprove:")
+OWN_COMMIT = ("fill:", "disprove:", "draft:")
 
 
 class Committer:
@@ -27,15 +27,17 @@ class Committer:
         self.commits: list[str] = []
         self.notes: list[str] = []
         self._ours: dict[Path, bool] = {}
+        self._new: set[Path] = set()
         self._left_out: set[Path] = set()
 
     def before_work(self, work: FileWork) -> None:
-        """Only a file that git has as it is now can be committed later."""
+        """Only a file that git has as it is now, or that we are to make, can be committed later."""
         path, repository = work.source.path, self._repository
         if repository and path not in self._ours:
-            self._ours[path] = path.resolve().is_relative_to(
-                repository.root
-            ) and repository.is_clean(path)
+            is_inside = path.resolve().is_relative_to(repository.root)
+            if is_inside and not path.exists() and repository.committed(path) is None:
+                self._new.add(path)
+            self._ours[path] = path in self._new or (is_inside and repository.is_clean(path))
 
     @phase("commit")
     def commit(self, works: Sequence[FileWork], checkpoint: bool) -> None:
@@ -69,7 +71,10 @@ class Committer:
         refusal = None if self._approves(subject) else "you declined"
         try:
             if not refusal:
-                made = self._repository.commit([work.source.path for work in works], message)
+                paths = [work.source.path for work in works]
+                edits = [Change(p, "untracked" if p in self._new else "modified") for p in paths]
+                made = self._repository.commit_changes(edits, message)
+                self._new.difference_update(paths)
                 self.commits.append(f"{made} {subject}")
         except EnvironmentFailure as failure:
             refusal = str(failure)

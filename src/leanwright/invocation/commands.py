@@ -76,7 +76,7 @@ COMMANDS = {
     "draft": Command(
         "State an informal claim in Lean.",
         _TOPIC,
-        {**_OUTPUT, **_CLAIM, **_take("--mode", "--elab-check"), **MODEL_FLAGS},
+        {**_OUTPUT, **_CLAIM, **_take("--mode", "--elab-check", "--json"), **MODEL_FLAGS},
     ),
     "learn": Command(
         "Explore a subject, a declaration or a file with a tutor.",
@@ -86,6 +86,7 @@ COMMANDS = {
             "--mode": Flag(one_of("auto", "repo", "mathlib"), "auto", "What to explore."),
             **_vary("--intent", "auto", "auto", "usage", "internals", "authoring", "math"),
             **_take("--verify", "--scope", "--style", "--track", "--interactive", "--adaptive"),
+            **_take("--json"),
             **MODEL_FLAGS,
         },
     ),

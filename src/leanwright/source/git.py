@@ -85,6 +85,12 @@ class Repository:
         shown = _git(self.root, "cat-file", "--filters", f"HEAD:{self._name(path)}")
         return None if shown.returncode else shown.stdout
 
+    def user_name(self) -> str | None:
+        return _line(self.root, "config", "user.name")
+
+    def ignores(self, path: Path) -> bool:
+        return _line(self.root, "check-ignore", "--", str(path.resolve())) is not None
+
     def remote_urls(self) -> list[str]:
         return [line.split()[1] for line in self._said("remote", "-v").splitlines() if " " in line]
 

@@ -6,7 +6,8 @@ from pathlib import Path
 from leanwright.errors import LeanwrightError
 from leanwright.literature.arxiv import Arxiv, Theorem
 from leanwright.models import ModelFault
-from leanwright.rounds.prose.notebook import Notebook, passages
+from leanwright.rounds.prose.excerpts import passages
+from leanwright.rounds.prose.notebook import Notebook
 from leanwright.rounds.prose.replies import Exploration, Query, Reading
 
 MOST_QUERIES = 3

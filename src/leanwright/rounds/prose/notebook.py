@@ -10,8 +10,8 @@ from pydantic import BaseModel
 
 from leanwright.models import Model, ModelFault, prompt
 from leanwright.rounds.journal import Journal
+from leanwright.rounds.prose.excerpts import bullets, passages
 from leanwright.rounds.prose.replies import Counterexample, ToyExample
-from leanwright.rounds.ranking import scores
 
 Shape = TypeVar("Shape", bound=BaseModel)
 
@@ -22,25 +22,7 @@ RECALLED = (
 HITS_PER_CHANNEL = 4
 RECORD_CHARACTERS = 3000
 EXCERPT_CHARACTERS = 200
-PASSAGE_CHARACTERS = 1500
-MOST_PASSAGES = 8
 MOST_REFERENCES = 6
-
-
-def passages(texts: Mapping[str, str], query: str, count: int = MOST_PASSAGES) -> str:
-    """All of the texts if they are short, or else the parts that are nearest to `query`."""
-    parts = [
-        f"[{name}] {text[at : at + PASSAGE_CHARACTERS]}"
-        for name, text in texts.items()
-        for at in range(0, len(text), PASSAGE_CHARACTERS)
-    ]
-    nearness = scores(query, parts)
-    nearest = sorted(range(len(parts)), key=lambda at: -nearness[at])[:count]
-    return "\n\n".join(parts[at] for at in sorted(nearest))
-
-
-def bullets(lines: Iterable[object]) -> str:
-    return "\n".join(f"- {line}" for line in lines) or "(none)"
 
 
 class Notebook:

@@ -4,7 +4,8 @@ from dataclasses import dataclass
 from typing import Literal
 
 from leanwright.models import ModelFault, prompt
-from leanwright.rounds.prose.notebook import Notebook, bullets
+from leanwright.rounds.prose.excerpts import bullets
+from leanwright.rounds.prose.notebook import Notebook
 from leanwright.rounds.prose.replies import Evidence, Step, Work
 from leanwright.rounds.subject import Assignment, Plan, Proved, Report, Unproved
 

@@ -4,8 +4,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from leanwright.models import ModelFault
+from leanwright.rounds.prose.excerpts import bullets
 from leanwright.rounds.prose.exploration import Explorer
-from leanwright.rounds.prose.notebook import Notebook, bullets
+from leanwright.rounds.prose.notebook import Notebook
 from leanwright.rounds.prose.proving import Prover, Statement
 from leanwright.rounds.prose.replies import Idea, Ideas, Lessons
 from leanwright.rounds.prose.submission import Submitter

@@ -6,7 +6,8 @@ from dataclasses import dataclass, field
 from leanwright.errors import EnvironmentFailure
 from leanwright.literature.blueprint import Item, written
 from leanwright.models import ModelFault, prompt
-from leanwright.rounds.prose.notebook import Notebook, bullets
+from leanwright.rounds.prose.excerpts import bullets
+from leanwright.rounds.prose.notebook import Notebook
 from leanwright.rounds.prose.replies import Revision
 from leanwright.rounds.prose.results import Results, Unfit
 from leanwright.rounds.prose.verdict import Verdict
