@@ -17,7 +17,7 @@ def command(if_missing: bool) -> None:
     from pathlib import Path
 
     from leanwright.errors import EnvironmentFailure
-    from leanwright.lean.build import driver_program
+    from leanwright.lean.build import launcher_for
     from leanwright.lean.install import install_lean
     from leanwright.lean.toolchain import SETUP_VERSION, find_toolchain
 
@@ -28,7 +28,7 @@ def command(if_missing: bool) -> None:
     except EnvironmentFailure:
         install_lean(show_progress=sys.stderr.isatty())
         toolchain = find_toolchain(Path.cwd(), SETUP_VERSION)
-    driver_program(toolchain)
+    launcher_for(toolchain)
     click.echo(toolchain.prefix / "bin")
 
 

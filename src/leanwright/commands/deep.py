@@ -9,7 +9,7 @@ from leanwright.commands.options import DeepOptions, ProvingOptions
 from leanwright.commands.summary import Progress
 from leanwright.gate.patches import Patch, Ruling
 from leanwright.lean.document import Document
-from leanwright.lean.driver_process import RequestFailed, Stopped
+from leanwright.lean.driver_process import NeedsDriver, RequestFailed, Stopped
 from leanwright.lean.workspace import Workspace
 from leanwright.rounds.induction.assembly import Assembled
 from leanwright.rounds.induction.attempt import Allotment, DeepAttempt
@@ -83,7 +83,7 @@ class DeepRun:
                     lambda assembled: self._write(work, task, assembled),
                 ):
                     task.result.note = f"deep: {attempt.account}"
-        except (RolledBack, Stopped, RequestFailed) as error:
+        except (RolledBack, Stopped, RequestFailed, NeedsDriver) as error:
             task.result.note = f"deep: {error}"
         finally:
             task.prover.seconds_spent += clock()

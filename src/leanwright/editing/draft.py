@@ -16,7 +16,7 @@ from leanwright.lean.wire import Message
 from leanwright.search.words import IDENTIFIER
 from leanwright.source.text import Edit, Source, offset_before
 
-ECHO = re.compile(r"unsolved goals|`\w+` made no progress|`grind` failed")
+ECHO = re.compile(r"unsolved goals|`?\w+`? made no progress|`grind` failed")
 END_OF_FILE = "Lean.Parser.Command.eoi"
 
 

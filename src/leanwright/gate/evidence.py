@@ -1,12 +1,16 @@
 """Gathers the facts: compiles in a fresh Lean, then inspects the result in another."""
 
 from collections.abc import Sequence
+from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 
+from leanwright.errors import EnvironmentFailure
+from leanwright.gate import self_test
 from leanwright.gate.facts import Facts, Inspection
+from leanwright.lean.build import launcher_for
 from leanwright.lean.driver_process import Driver, Stopped
-from leanwright.lean.imports import FILE_SECONDS, load_imports, read_header
+from leanwright.lean.imports import FILE_SECONDS, importing, load_imports, read_header
 from leanwright.lean.project import ImportFailure, Project, Setup
 from leanwright.lean.wire import Header, Message, messages_of
 from leanwright.source.scratch import scratch_folder
@@ -47,18 +51,22 @@ class Evidence:
 
     def about(self, candidate: Source, lines: Sequence[tuple[int, int]] | None) -> Facts:
         """`lines` limits the kernel replay to the declarations there and what they rest on."""
+        _require_self_test(self._project)
+        return self._gather(candidate, lines)
+
+    def _gather(self, candidate: Source, lines: Sequence[tuple[int, int]] | None) -> Facts:
         if self._latest is None or self._latest[0] != candidate:
             self._latest = candidate, self._compile_candidate(candidate)
         original, compiled = self._compiled, self._latest[1]
         assert original is not None
         with Driver(self._project) as reader:
-            reply = reader.request(
+            reply = importing(
+                reader,
+                self._project,
                 "inspect",
-                FILE_SECONDS,
+                {"original_setup": original.setup, "setup": compiled.setup},
                 original=str(original.path),
-                original_setup=original.setup,
                 candidate=str(compiled.path),
-                setup=compiled.setup,
                 lines=lines,
             )
         errors = [message for message in original.messages if message.is_error]
@@ -113,3 +121,21 @@ class Evidence:
             lint=lint,
         )
         return Compiled(out, setup, [*read_header(driver, source).messages, *messages_of(reply)])
+
+
+def _require_self_test(project: Project) -> None:
+    toolchain = project.toolchain
+    passed = launcher_for(toolchain).passed
+    if passed.exists():
+        return
+    with scratch_folder() as folder:
+        lone, file = Project(folder), folder / "SelfTest.lean"
+        lone.toolchain = toolchain
+        with closing(Evidence(lone, Source(file, self_test.ORIGINAL))) as evidence:
+            missed = self_test.oversights(evidence._gather(Source(file, self_test.CANDIDATE), None))
+    if missed:
+        raise EnvironmentFailure(
+            f"with {toolchain.name} the gate misjudges {' and '.join(missed)}, so it refuses to "
+            "judge; update leanwright, or pin another Lean"
+        )
+    passed.touch()

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterable
 from functools import partial
+from inspect import cleandoc
 from typing import Any, Literal
 
 from leanwright.errors import BadInput
@@ -19,6 +20,7 @@ from leanwright.state.phases import phase
 QUERY_SECONDS = 30.0
 TACTIC_MEMORY = 2 * 2**30
 """What tactics may add to the memory that opening the file took."""
+TRY_THIS = re.compile(r"Try this:\s*(?:\[apply\])?(.*)", re.S)
 
 
 class Document:
@@ -144,7 +146,7 @@ class Document:
             tuple(subgoals),
             tuple(reply["shown"]),
             messages,
-            tuple(reply["suggestions"]),
+            tuple(reply["suggestions"]) or _suggested(messages if suggest else ()),
             tuple(dict.fromkeys(reply["unfinished"])),
             reply["recursive"],
             seconds,
@@ -218,6 +220,12 @@ class Document:
             )
             for position, data in enumerate(reply["commands"])
         ]
+
+
+def _suggested(messages: Iterable[str]) -> tuple[str, ...]:
+    """Before Lean 4.25 a suggestion is only to be had from its message."""
+    found = (TRY_THIS.match(message) for message in messages)
+    return tuple(cleandoc(match[1]).strip() for match in found if match)
 
 
 def _holes(command: int, captures: Iterable[tuple[Reply, State]]) -> tuple[Hole, ...]:

@@ -11,7 +11,7 @@ from typing import Any, Literal, Self
 import psutil
 
 from leanwright.errors import EnvironmentFailure
-from leanwright.lean.build import driver_program
+from leanwright.lean.build import launcher_for
 from leanwright.lean.cancel import Cancelled, check_cancelled, is_cancelled
 from leanwright.lean.clock import WorkClock
 from leanwright.lean.process import POLL_SECONDS, kill_group, spawn
@@ -20,6 +20,17 @@ from leanwright.lean.project import Project
 Reply = dict[str, Any]
 GRACE_SECONDS = 1.5
 """How long a cancelled request may take to notice before its process is killed."""
+PURPOSES = {
+    op: purpose
+    for purpose, ops in {
+        "the gate, without which nothing is called proved or written,": ("compile", "inspect"),
+        "looking theorems up": ("theorems", "fit", "types", "ending_in"),
+        "testing a statement": ("negate", "claim", "code"),
+        "deep mode": ("conjecture", "assume", "terms"),
+        "repairing a file that others import": ("export",),
+    }.items()
+    for op in ops
+}
 
 
 class Stopped(EnvironmentFailure):
@@ -34,15 +45,19 @@ class RequestFailed(EnvironmentFailure):
     """Lean answered with an exception."""
 
 
+class NeedsDriver(EnvironmentFailure):
+    """Plain mode cannot answer this request with this toolchain."""
+
+
 class Driver:
     def __init__(self, project: Project) -> None:
-        program = driver_program(project.toolchain)
-        env = project.environment | {"LEAN_BACKTRACE": "0"}
+        self._toolchain, launcher = project.toolchain, launcher_for(project.toolchain)
+        env = launcher.environment(project.environment) | {"LEAN_BACKTRACE": "0"}
         self._log = tempfile.TemporaryFile()  # noqa: SIM115 - closed with the driver
         cancels, self._cancels = os.pipe()
         # The protocol moves off the standard streams, which `#eval` and panics write to.
         self._process = spawn(
-            [program, f"/dev/fd/{cancels}", project.toolchain.prefix],
+            [*launcher.command, f"/dev/fd/{cancels}", project.toolchain.prefix],
             project.root,
             env,
             stderr=self._log,
@@ -116,6 +131,11 @@ class Driver:
                 raise Cancelled
             raise Stopped("timeout", f"Lean did not finish in {timeout:.3g} s")
         reply: Reply = json.loads(line)
+        if reply.get("failure", "").startswith("unknown request"):
+            raise NeedsDriver(
+                f"{PURPOSES.get(op, 'this command')} needs a part of the driver that does not "
+                f"compile with {self._toolchain.name}; update leanwright, or pin another Lean"
+            )
         if "failure" in reply:
             raise RequestFailed(reply["failure"])
         return reply

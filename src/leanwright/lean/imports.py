@@ -1,9 +1,11 @@
 """Gets a driver as far as a file's imports."""
 
 from collections.abc import Callable
-from typing import TypeVar
+from contextlib import ExitStack
+from typing import Any, TypeVar
 
-from leanwright.lean.driver_process import Driver, RequestFailed, Stopped
+from leanwright.lean.driver_process import Driver, Reply, RequestFailed, Stopped
+from leanwright.lean.lake_setup import linked, relocated
 from leanwright.lean.project import ImportFailure, Project, Setup
 from leanwright.lean.wire import Header
 from leanwright.source.text import Source
@@ -27,17 +29,31 @@ def read_header(driver: Driver, source: Source) -> Header:
     return Header.from_wire(driver.request("header", FILE_SECONDS, text=source.text))
 
 
+def importing(
+    driver: Driver, project: Project, op: str, setups: dict[str, Setup], **fields: Any
+) -> Reply:
+    """A request that imports modules. An older Lean cannot be told where each one is."""
+    roots = project.library_roots
+    sent = {
+        key: setup | {"relocated": bool(relocated(setup, roots))} for key, setup in setups.items()
+    }
+    try:
+        return driver.request(op, FILE_SECONDS, by_work=False, **sent, **fields)
+    except RequestFailed as error:
+        if str(error) != "needs a folder":
+            raise
+    with ExitStack() as stack:
+        sent = {key: stack.enter_context(linked(setup, roots)) for key, setup in setups.items()}
+        return driver.request(op, FILE_SECONDS, by_work=False, **sent, **fields)
+
+
 def load_imports(
     driver: Driver, project: Project, source: Source, setup: Setup, ranges: bool
 ) -> None:
+    file = str(source.path.absolute())
     try:
-        driver.request(
-            "import",
-            FILE_SECONDS,
-            file=str(source.path.absolute()),
-            text=source.text,
-            setup=setup,
-            ranges=ranges,
+        importing(
+            driver, project, "import", {"setup": setup}, file=file, text=source.text, ranges=ranges
         )
     except RequestFailed as error:
         cause = str(error).partition("\n")[0]

@@ -11,6 +11,9 @@ from typing import Any
 from leanwright.errors import BadInput, EnvironmentFailure
 from leanwright.lean.built_module import BuiltModule, up_to_date
 from leanwright.lean.lake import Lake, errors_in
+from leanwright.lean.lake_setup import LONE_FILE_SETUP, setup_from, setup_question
+from leanwright.lean.lake_setup import Setup as Setup
+from leanwright.lean.lake_setup import module_parts as module_parts
 from leanwright.lean.toolchain import Toolchain, find_toolchain
 from leanwright.source.scan import LAKEFILES, is_project
 from leanwright.source.stamp import stamp
@@ -18,16 +21,6 @@ from leanwright.source.text import Source
 
 MUTES_HOLES = re.compile(r"sorry|\badmit\b|#guard_msgs")
 CONFIGURATION = (*LAKEFILES, "lean-toolchain", "lake-manifest.json")
-Setup = dict[str, Any]
-"""Lake's `ModuleSetup`: a module's name, options, plugins and built imports."""
-LONE_FILE_SETUP: Setup = {
-    "name": "_stdin",
-    "isModule": False,
-    "options": {},
-    "importArts": {},
-    "dynlibs": [],
-    "plugins": [],
-}
 
 
 class ImportFailure(EnvironmentFailure):
@@ -129,13 +122,14 @@ class Project:
         if not self.uses_lake:
             return LONE_FILE_SETUP
         _ = self.environment
-        built = self.lake.run("setup-file", str(path.absolute()), "-", stdin=json.dumps(header))
+        words, stdin = setup_question(self.toolchain.version, header)
+        built = self.lake.run("setup-file", str(path.absolute()), *words, stdin=stdin)
         if built.code:
             raise ImportFailure(
                 f"the imports of {self.name_of(path)} do not build; fix this first:\n"
                 + errors_in(built)
             )
-        setup: Setup = json.loads(built.stdout.splitlines()[-1])
+        setup = setup_from(json.loads(built.stdout.splitlines()[-1]), path, self.source_roots)
         # A run keeps the setups of many files, and each may list all of Mathlib.
         setup["importArts"] = dict(map(self._shared, setup["importArts"].items()))
         return setup | {"options": self._command_line_options(path) | setup["options"]}
@@ -200,10 +194,6 @@ def _is_candid(path: Path) -> bool:
         return not MUTES_HOLES.search(Source.read(path).raw)
     except BadInput:
         return False
-
-
-def module_parts(module: str) -> list[str]:
-    return [part.strip("«»") for part in re.findall(r"«[^»]*»|[^.]+", module)]
 
 
 def _find(roots: Sequence[Path], module: str, suffix: str) -> Path | None:

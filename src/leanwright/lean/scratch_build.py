@@ -15,12 +15,11 @@ from leanwright.lean.driver_process import Driver
 from leanwright.lean.holes import Command
 from leanwright.lean.import_graph import HeaderReader
 from leanwright.lean.imports import FILE_SECONDS, load_imports
+from leanwright.lean.lake_setup import ARTIFACTS
 from leanwright.lean.project import ImportFailure, Project, Setup
 from leanwright.source.scratch import scratch_folder
 from leanwright.source.text import Edit, Source
 
-ARTIFACTS = ((".olean", ".olean.server", ".olean.private"), (".ir.sig", ".ir"))
-"""As Lake lists them for an import."""
 DEFINED = re.compile(r"^[^\n-]*?\b(?:def|abbrev|initialize) (?:\S*\.)?([\w']+)\S* *[:({\[\n]", re.M)
 
 

@@ -3,12 +3,14 @@
 import os
 import re
 import shutil
+import sys
 from dataclasses import dataclass
 from pathlib import Path
 
 from platformdirs import user_cache_path
 
 from leanwright.errors import EnvironmentFailure, LeanMissing
+from leanwright.lean.elan import installed_name
 from leanwright.lean.process import lean_environment, run
 
 SETUP_VERSION = "4.33.0"
@@ -29,6 +31,17 @@ def setup_marker() -> Path:
 class Toolchain:
     prefix: Path
     description: str
+
+    @property
+    def version(self) -> tuple[int, int]:
+        """Major and minor. A build that names none is taken for a new one."""
+        found = re.search(r"version (\d+)\.(\d+)", self.description)
+        return (int(found[1]), int(found[2])) if found else (4, sys.maxsize)
+
+    @property
+    def name(self) -> str:
+        found = re.search(r"version ([^\s,)]+)", self.description)
+        return f"Lean {found[1]}" if found else self.description
 
     def program(self, name: str) -> Path:
         return self.prefix / "bin" / name
@@ -57,11 +70,14 @@ def find_toolchain(root: Path, pin: str | None = None) -> Toolchain:
     seen = []
     for program in programs:
         elan = program.with_name("elan")
-        if wanted and elan.exists() and wanted not in _output(root, elan, "toolchain", "list"):
-            continue  # elan would download it unasked
-        description = _output(root, program, "--version")
-        if not pin or (_version(description) == wanted if wanted else elan.exists()):
-            return Toolchain(Path(_output(root, program, "--print-prefix")), description)
+        choice = []
+        if pin and elan.exists():
+            if not (name := installed_name(pin, _output(root, elan, "toolchain", "list"))):
+                continue
+            choice = [f"+{name}"]
+        description = _output(root, program, *choice, "--version")
+        if not pin or choice or (wanted and _version(description) == wanted):
+            return Toolchain(Path(_output(root, program, *choice, "--print-prefix")), description)
         seen.append(_version(description) or description)
     cure = "leanwright setup" if wanted == SETUP_VERSION else f"elan toolchain install {pin}"
     found = (

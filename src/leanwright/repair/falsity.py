@@ -1,7 +1,7 @@
 """Asks whether a statement is true at all, before more time goes into its proof."""
 
 from leanwright.editing.draft import Draft
-from leanwright.lean.driver_process import RequestFailed, Stopped
+from leanwright.lean.driver_process import NeedsDriver, RequestFailed, Stopped
 from leanwright.refute.quick import quick_refutation
 from leanwright.source.text import Edit
 
@@ -14,7 +14,7 @@ def counterexample(draft: Draft, seconds: float) -> str | None:
         return None
     try:
         holes = draft.edited([Edit(body.start, draft.stop, ":= sorry")], STATEMENT_SECONDS).holes
-    except (Stopped, RequestFailed):
+    except (Stopped, RequestFailed, NeedsDriver):
         return None
     found = len(holes) == 1 and quick_refutation(draft.document, holes[0].states[0], seconds)
     if not found:

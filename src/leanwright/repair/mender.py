@@ -13,7 +13,7 @@ from itertools import count
 
 from leanwright.editing.draft import Draft, Problem
 from leanwright.editing.edits import fitted
-from leanwright.lean.driver_process import RequestFailed, Stopped
+from leanwright.lean.driver_process import NeedsDriver, RequestFailed, Stopped
 from leanwright.lean.holes import Hole
 from leanwright.repair import limits
 from leanwright.repair.leads import Lead, Step, Trial, got_further, snippet
@@ -75,7 +75,7 @@ class Mender:
             stage = 1 if self._queues[1] and (is_rules_turn or not self._queues[2]) else 2
             cost, order, work = heapq.heappop(self._queues[stage])
             began = self.clock()
-            with suppress(StopIteration, Stopped, RequestFailed):
+            with suppress(StopIteration, Stopped, RequestFailed, NeedsDriver):
                 heapq.heappush(self._queues[stage], (cost + next(work), order, work))
             self._spent[stage] += self.clock() - began
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import count
 
-from leanwright.lean.driver_process import RequestFailed, Stopped
+from leanwright.lean.driver_process import NeedsDriver, RequestFailed, Stopped
 from leanwright.lean.goal import describe
 from leanwright.lean.holes import Attempt, Subgoal
 from leanwright.search.closers import blind_closers, closers
@@ -15,6 +15,7 @@ from leanwright.search.induction import recursion_moves, splitting_moves, unfold
 from leanwright.search.moves import Guide, Move, Supply
 from leanwright.search.odds import ODDS, Ledger, after
 from leanwright.search.premises import premise_moves
+from leanwright.search.printed_goal import printed_goal_moves
 from leanwright.search.proof import Proof
 from leanwright.search.site import Site
 from leanwright.search.structure import comparison_moves, hypothesis_moves, target_moves
@@ -107,7 +108,7 @@ class Search:
                 self._advance(edge, move)
             elif move.fallback:
                 self._offer(node, move.fallback())
-        except (Stopped, RequestFailed):
+        except (Stopped, RequestFailed, NeedsDriver):
             return  # Lean could not describe or replay this goal, which costs only this move
 
     def _charge(self, move: Move | Supply, started: float) -> None:
@@ -230,7 +231,11 @@ class Search:
         return node.view
 
     def _moves(self, node: Node) -> Iterator[Move | Supply]:
-        view = self._view(node)
+        try:
+            view = self._view(node)
+        except NeedsDriver:
+            yield from printed_goal_moves(self._site.document.show(node.state))
+            return
         yield Supply("premises", partial(premise_moves, view))
         for maker in (target_moves, closers, hypothesis_moves, splitting_moves, unfolding_moves):
             yield from maker(view)

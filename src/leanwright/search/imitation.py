@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
-from functools import partial
+from functools import cached_property, partial
 from itertools import islice, takewhile
 
 from leanwright.search.examples import Example, examples_for
@@ -22,8 +22,11 @@ Look = Callable[[], View]
 class Imitator:
     def __init__(self, site: Site) -> None:
         self._site = site
-        self._examples = examples_for(site, site.goal)
         self._steps: dict[str, float] = {}
+
+    @cached_property
+    def _examples(self) -> Iterator[Example]:
+        return examples_for(self._site, self._site.goal)
 
     def read(self, look: Look, batch: int = 0) -> Iterator[Move | Supply]:
         for example in islice(self._examples, BATCHES[batch][0]):

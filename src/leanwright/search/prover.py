@@ -1,9 +1,11 @@
 """Proves one hole: searches, polishes, and has the kernel look before the gate does."""
 
 from collections.abc import Callable, Container
+from contextlib import suppress
 from dataclasses import dataclass, field
 
 from leanwright.lean.document import Document
+from leanwright.lean.driver_process import NeedsDriver
 from leanwright.lean.holes import Attempt, Hole, State
 from leanwright.search.best_first import Experience, Search
 from leanwright.search.library import Library
@@ -46,7 +48,8 @@ class Prover:
 
         if self.fallback and not is_conditional(self.fallback):
             return self.fallback
-        Library.of(document)
+        with suppress(NeedsDriver):
+            Library.of(document)
         clock = document.clock()
 
         def left() -> float:

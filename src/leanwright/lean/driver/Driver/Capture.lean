@@ -1,3 +1,4 @@
+import Driver.Base.Hole
 import Driver.State
 
 /-! Stores the proof state at each `sorry` as Lean elaborates it. -/
@@ -6,19 +7,11 @@ open Lean Elab Meta
 
 namespace Driver
 
-structure Capture where
-  ref : Syntax
-  state : Nat
-  declaration : Name
-  isProof : Bool
-  /-- How many goals were open, when the `sorry` is a tactic. -/
-  openGoals : Nat
-
 /-- `none` while nothing is being recorded. -/
 initialize captures : IO.Ref (Option (Array Capture)) ← IO.mkRef none
 initialize openGoals : IO.Ref Nat ← IO.mkRef 1
 
-def recordingHoles (action : IO α) : IO (α × Array Capture) := do
+def recordingHoles (_ : IO.Ref Command.State) (action : IO α) : IO (α × Array Capture) := do
   captures.set (some #[])
   try return (← action, (← captures.get).getD #[]) finally captures.set none
 
@@ -52,23 +45,5 @@ initialize
   Term.termElabAttribute.addBuiltin ``Parser.Term.sorry ``queueCapture queueCapture
   Tactic.tacticElabAttribute.addBuiltin `Driver.capture ``capture capture
   Tactic.tacticElabAttribute.addBuiltin ``Parser.Tactic.exact ``countGoals countGoals
-
-/-- The nodes from `stx` down to the innermost one that spans exactly `target`. -/
-partial def pathTo (stx : Syntax) (target : Syntax.Range) : List Syntax :=
-  match stx, stx.getRange? with
-  | .node _ _ children, some range =>
-    if range.includes target then
-      stx :: ((children.map (pathTo · target)).find? (!·.isEmpty)).getD []
-    else []
-  | _, _ => []
-
-def Capture.json (capture : Capture) (map : FileMap) (command : Syntax) : Json :=
-  let path := (capture.ref.getRange?.map (pathTo command)).getD []
-  Json.mkObj <| spanJson map capture.ref ++ [
-    ("state", toJson capture.state), ("is_proof", toJson capture.isProof),
-    ("declaration", toJson (shownName capture.declaration.eraseMacroScopes)),
-    ("open_goals", toJson capture.openGoals),
-    ("path", toJson <| path.map fun node =>
-      Json.mkObj (("kind", toJson node.getKind.toString) :: spanJson map node))]
 
 end Driver

@@ -1,5 +1,5 @@
 import Driver.Code
-import Driver.Parse
+import Driver.Base.Parse
 
 /-! Closed statements: negating one, supposing one, and turning one into code that can be tested. -/
 
@@ -20,8 +20,7 @@ def visibleContext : MetaM (Array Expr) :=
     if entry.isImplementationDetail then found else found.push entry.toExpr
 
 def closedStatement (goal : MVarId) : MetaM Expr := do
-  let closed ← instantiateMVars (← mkForallFVars (← visibleContext) (← goal.getType)
-    (generalizeNondepLet := true))
+  let closed ← instantiateMVars (← mkForallFVars (← visibleContext) (← goal.getType))
   if closed.hasMVar || closed.hasFVar then throwError "the goal has unknown parts"
   zetaReduce closed
 

@@ -37,7 +37,7 @@ partial def isPlain (type : Expr) (seen : List Expr := []) : MetaM Bool := do
 /-- These must not evaluate all their arguments. -/
 def isInlined (name : Name) : MetaM Bool := do
   let env ← getEnv
-  return isAuxRecursor env name || isSparseCasesOn env name || isMatcherCore env name ||
+  return isAuxRecursor env name || isPartialCases env name || isMatcherCore env name ||
     Compiler.hasMacroInlineAttribute env name
 
 mutual
@@ -133,7 +133,7 @@ partial def application (e : Expr) : MetaM Json := do
   let info ← getConstInfo name
   let arity := match info with
     | .recInfo recursor => recursor.getMajorIdx + 1
-    | _ => info.type.getForallArity
+    | _ => arityOf info.type
   if given.size < arity then return ← expanded e
   if info.hasValue && (← isInlined name) then
     return ← code ((info.instantiateValueLevelParams! levels).beta given)
@@ -166,7 +166,7 @@ end
 def definitionJson (info : ConstantInfo) : MetaM Json := do
   let written := recursiveBody? (← getEnv) info.name
   let some value := written <|> info.value? | return Json.mkObj []
-  forallBoundedTelescope info.type info.type.getForallArity fun parameters _ =>
+  forallBoundedTelescope info.type (arityOf info.type) fun parameters _ =>
     return Json.mkObj [("parameters", toJson (parameters.map variableId)),
       ("body", ← code (value.beta parameters)), ("recursive", toJson written.isSome)]
 

@@ -87,8 +87,8 @@ partial def sameReference (a b : Name) : CompareM Bool := do
     return true
   if let some known := (← get).constants[(a, b)]? then return known
   let (some old, some new) := (original.find? a, candidate.find? b) | return false
-  if old.isTheorem && new.isTheorem then return true
-  unless a == b || (old.isDefinition && new.isDefinition) do return false
+  if (old matches .thmInfo _) && (new matches .thmInfo _) then return true
+  unless a == b || ((old matches .defnInfo _) && (new matches .defnInfo _)) do return false
   modify fun compared => { compared with constants := compared.constants.insert (a, b) true }
   let same ← sameType old new <&&> sameValue old new
   modify fun compared =>

@@ -1,4 +1,5 @@
-import Driver.Document
+import Driver.Base.Document
+import Driver.Compat
 
 /-! Compiles a whole file as `lean` does, and saves its constants for the gate. -/
 
@@ -35,8 +36,8 @@ def noteExample (stx : Syntax) : CommandElabM Unit := do
     #[stx[1][0], id, signature.setArg 0 (mkNullNode binders), stx[1][2], mkNullNode]
   let fullName := (← getCurrNamespace) ++ name
   try
-    modifyScope fun scope => { scope with
-      varDecls := #[], varUIds := #[], isNoncomputable := true, isPublic := false, attrs := []
+    modifyScope fun scope => { bareScope scope with
+      varDecls := #[], varUIds := #[], isNoncomputable := true
       opts := Elab.async.set scope.opts false }
     withLogging (elabDeclaration (stx.setArg 1 definition))
     let env ← getEnv
@@ -53,7 +54,7 @@ def noteDeclaration : CommandElab := fun stx => do
   unless stx[1].isOfKind ``Parser.Command.axiom do throwUnsupportedSyntax
   let before := (← getEnv).toKernelEnv.constants
   elabDeclaration stx
-  let added := (localConstants (← getEnv)).filter fun info => info.isAxiom && !before.contains info.name
+  let added := (localConstants (← getEnv)).filter fun info => (info matches .axiomInfo _) && !before.contains info.name
   notes.modify (·.map fun notes => { notes with statedAxioms := notes.statedAxioms ++ added.map (·.name) })
 
 initialize commandElabAttribute.addBuiltin ``Parser.Command.declaration ``noteDeclaration noteDeclaration
@@ -73,7 +74,7 @@ def compile (request : Json) : IO Json := do
   let skipsProofs := flag request "skip_proofs"
   let lint := flag request "lint"
   let scopes := opened.imported.scopes.map fun scope =>
-    let options := internal.cmdlineSnapshots.set (Elab.async.setIfNotSet scope.opts !skipsProofs) true
+    let options := (Elab.async.setIfNotSet scope.opts !skipsProofs).setBool `internal.cmdlineSnapshots true
     { scope with opts := if skipsProofs then skippingOptions options else options.set `maxErrors 0 }
   skipping.set skipsProofs
   setLinting lint

@@ -1,4 +1,5 @@
-import Driver.Document
+import Driver.Base.Document
+import Driver.Compat
 
 /-! What repair needs of the open file as a whole: its `.olean`, and the names in its scope. -/
 

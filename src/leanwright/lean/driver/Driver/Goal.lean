@@ -1,4 +1,5 @@
-import Driver.State
+import Driver.Base.Proof
+import Driver.Compat
 
 /-! What a goal and the constants in it look like. -/
 
@@ -15,10 +16,10 @@ where
     modify fun (found, seen) => (found, seen.insert e)
     match e with
     | .const name _ =>
-      unless isInstanceCore env name do
+      unless namesInstance env name do
         modify fun (found, seen) => (if found.contains name then found else found.push name, seen)
     | .app .. =>
-      unless e.getAppFn.constName?.any (isInstanceCore env) do
+      unless e.getAppFn.constName?.any (namesInstance env) do
         visit e.getAppFn
         e.getAppArgs.forM visit
     | .forallE _ domain body _ | .lam _ domain body _ => visit domain; visit body
@@ -107,9 +108,6 @@ def describeGoal (request : Json) (cancel : IO.CancelToken) : IO Json :=
       ("reduced", toJson (headName (← whnfD target))), ("scrutinees", toJson (← scrutinees target)),
       ("witnesses", toJson (← witnesses target))]
 
-def showGoal (request : Json) (cancel : IO.CancelToken) : IO Json :=
-  atGoal request cancel fun goal => return Json.mkObj [("text", toJson (toString (← ppGoal goal)))]
-
 /-- The constant that a shown name stands for here, be it private or not. -/
 def findConstant? (shown : String) : CoreM (Option ConstantInfo) := do
   let env ← getEnv
@@ -138,7 +136,7 @@ def constantJson (info : ConstantInfo) : MetaM Json := do
     else if ← isProp info.type then pure "theorem"
     else if ← isMatcher name then pure "matcher"
     else if env.isProjectionFn name then pure "projection"
-    else pure (if info.isDefinition then "definition" else "opaque")
+    else pure (if info matches .defnInfo _ then "definition" else "opaque")
   let constructors ← match info with
     | .inductInfo type => type.ctors.mapM constructorJson
     | _ => pure []

@@ -18,7 +18,7 @@ def kindOf : ConstantInfo → String
 /-- Each `sorry` in a constant, as its position, or null if it has no label. -/
 def sorriesIn (info : ConstantInfo) : IO (Array Json) := do
   let found ← IO.mkRef #[]
-  for e in info.type :: (info.value? (allowOpaque := true)).toList do
+  for e in info.type :: (valueOf? info).toList do
     if (e.find? (·.isConstOf ``sorryAx)).isNone then continue
     e.forEach' fun term => do
       if let some position := sorryPosition? term then
@@ -33,7 +33,7 @@ def sorriesIn (info : ConstantInfo) : IO (Array Json) := do
 
 def mentions (info : ConstantInfo) : Array Name :=
   let constructors := if let .inductInfo type := info then type.ctors.toArray else #[]
-  info.type.getUsedConstants ++ ((info.value? (allowOpaque := true)).map (·.getUsedConstants)).getD #[] ++ constructors
+  info.type.getUsedConstants ++ ((valueOf? info).map (·.getUsedConstants)).getD #[] ++ constructors
 
 /-- The axioms under an imported constant. -/
 partial def importedAxioms (env : Environment) (name : Name) :
@@ -41,7 +41,7 @@ partial def importedAxioms (env : Environment) (name : Name) :
   if let some known := (← get)[name]? then return known
   modify (·.insert name [])
   let some info := env.find? name | return [name]
-  let mut axioms := if info.isAxiom then [name] else []
+  let mut axioms := if info matches .axiomInfo _ then [name] else []
   for used in mentions info do
     axioms := (← importedAxioms env used).foldl (·.insert ·) axioms
   modify (·.insert name axioms)
@@ -95,16 +95,16 @@ overlap those lines, and what they rest on. -/
 unsafe def inspect (request : Json) : IO Json := do
   let old ← loadValue Compiled (← field String request "original")
   let new ← loadValue Compiled (← field String request "candidate")
-  let imported ← importConstants new.imports (← field ModuleSetup request "setup")
+  let imported ← importConstants new.imports (← field Json request "setup")
   let candidate := Side.of new imported
   let original := Side.of old <| ←
     if old.imports == new.imports then pure imported
-    else importConstants old.imports (← field ModuleSetup request "original_setup")
+    else importConstants old.imports (← field Json request "original_setup")
   let judged := match request.getObjValAs? (Array (Nat × Nat)) "lines" with
     | .ok lines => candidate.closure <| new.ranges.filterMap fun (name, range) =>
         if lines.any fun (first, last) => range.pos.line ≤ last && first ≤ range.endPos.line then name else none
     | .error _ => candidate.own
-  let kernelError ← try discard (imported.replay judged); pure none catch error => pure (some (toString error))
+  let kernelError ← try checkWithKernel imported judged; pure none catch error => pure (some (toString error))
   let mut known := {}
   let mut constants := #[]
   for (name, info) in candidate.own do
@@ -118,7 +118,7 @@ unsafe def inspect (request : Json) : IO Json := do
       ("replayed", toJson (judged.contains name)), ("uses", toJson (own.map toString)),
       ("imported_axioms", toJson axioms)]
   let compare : CompareM (Array Json) := old.constants.filterMapM fun info => do
-    unless original.written.contains info.name || info.isAxiom do return none
+    unless original.written.contains info.name || (info matches .axiomInfo _) do return none
     return Json.mkObj (("counterparts", toJson (← counterparts info)) :: (← original.constantJson old info))
   let axioms := known.fold (fun all _ found => found.foldl (·.insert ·) all) ([] : List Name)
   let inherited := axioms.filter fun name =>

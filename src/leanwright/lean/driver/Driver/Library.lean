@@ -1,4 +1,4 @@
-import Driver.Document
+import Driver.Base.Document
 import Driver.Goal
 
 /-! The theorems in scope: their symbols, their sources, and whether they fit a goal. -/
@@ -7,15 +7,9 @@ open Lean Elab Meta
 
 namespace Driver
 
-def listModules : IO Json := do
-  let env := (← openDocument).imported.env
-  let modules ← env.header.moduleNames.mapIdxM fun index name => do
-    return Json.arr #[toJson name.toString, toJson (env.header.moduleData[index]!.constNames.size)]
-  return Json.mkObj [("modules", toJson modules)]
-
 /-- Axioms count. A `module` exports its theorems as axioms, but its hidden definitions too. -/
 def isTheorem (env : Environment) (info : ConstantInfo) : Bool :=
-  info.isTheorem || (info.isAxiom && !wasOriginallyDefn env info.name)
+  (info matches .thmInfo _) || ((info matches .axiomInfo _) && !isHiddenDefinition env info.name)
 
 def sidesOf (conclusion : Expr) : Option (Expr × Expr) :=
   conclusion.iff? <|> conclusion.eq?.map (·.2)

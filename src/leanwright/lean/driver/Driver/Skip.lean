@@ -1,4 +1,4 @@
-import Driver.Compat
+import Driver.Base.Wire
 
 /-! Admits the tactic proofs of theorems that have no hole, which is most of a file's cost. -/
 
@@ -9,8 +9,6 @@ namespace Driver
 initialize skipping : IO.Ref Bool ← IO.mkRef false
 /-- Last name components of the theorems found to be unfinished so far. -/
 initialize unfinishedNames : IO.Ref NameSet ← IO.mkRef {}
-
-def lastComponent (name : Name) : Name := name.eraseMacroScopes.components.getLastD .anonymous
 
 /-- A macro of this file may hide a hole, and citing an unfinished theorem inherits one. -/
 def mayHaveHole (env : Environment) (unfinished : NameSet) (proof : Syntax) : Bool :=

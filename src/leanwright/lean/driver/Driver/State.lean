@@ -1,4 +1,4 @@
-import Driver.Wire
+import Driver.Base.Wire
 
 /-! Proof states: the whole elaboration context at a point, so that work can resume there. -/
 
@@ -56,19 +56,5 @@ def atState (id : Nat) (cancel : IO.CancelToken) (action : List MVarId → TermE
       core := { state.core with ngen, nextMacroScope }
       metaState := { state.metaState with cache } })
   return result
-
-/-- Answers a request about the first goal of the state that it names. -/
-def atGoal (request : Json) (cancel : IO.CancelToken) (action : MVarId → TermElabM Json) :
-    IO Json := do
-  let result ← atState (← field Nat request "state") cancel fun goals =>
-    goals.head!.withContext (action goals.head!)
-  match result with
-  | .ok reply => return reply
-  | .error exception => throw (.userError (← exception.toMessageData.toString))
-
-def release (request : Json) : IO Json := do
-  let ids ← field (Array Nat) request "states"
-  states.modify (ids.foldl (·.erase ·))
-  return Json.mkObj []
 
 end Driver

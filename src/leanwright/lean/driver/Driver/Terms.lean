@@ -51,7 +51,7 @@ def symbol (function : Expr) (arity : Nat) : ViewM Json := do
       context := context.setUserName place.fvarId! (.mkSimple s!"place_{index}_")
     let head := body.getAppFn.constName?
     return Json.mkObj [
-      ("template", toJson (← withLCtx' context (oneLine body))),
+      ("template", toJson (← withLCtx context (← getLocalInstances) (oneLine body))),
       ("head", toJson (headName body)), ("name", (head.map nameJson).getD .null),
       ("is_generic", toJson body.isApp),
       ("is_constructor", toJson (← isConstructorApp body)),
@@ -81,8 +81,8 @@ partial def term (e : Expr) : ViewM Json := withIncRecDepth do
       return node "all" #[← term bound, ← term (body.instantiate1 bound)]
   let positions ← freePositions e
   let given := positions.map (e.getArg! ·)
-  let types ← given.mapM fun argument => return (`x, (← inferType argument))
-  withLocalDeclsDND types fun places => do
+  let types ← given.mapM (inferType ·)
+  withLocalDeclsD (types.map fun type => (`x, fun _ => pure type)) fun places => do
     let arguments := (positions.zip places).foldl (fun all (index, place) => all.set! index place)
       e.getAppArgs
     let skeleton := mkAppN e.getAppFn arguments

@@ -1,4 +1,5 @@
-import Driver.Document
+import Driver.Base.Document
+import Driver.Base.Proof
 
 /-! Parses text with the syntax in scope at a state or a command, and elaborates nothing. -/
 
@@ -12,7 +13,7 @@ def parseWith (parser : ParserFn) (scope : ParserModuleContext) (text : String) 
   let result := (andthenFn whitespace parser).run input scope (getTokenTable scope.env)
     (mkParserState text)
   if !result.allErrors.isEmpty then .error (result.toErrorMsg input)
-  else if input.atEnd result.pos then .ok result.stxStack.back
+  else if result.pos.byteIdx ≥ input.fileMap.source.utf8ByteSize then .ok result.stxStack.back
   else .error ((result.mkError "end of input").toErrorMsg input)
 
 def currentScope : CoreM ParserModuleContext :=

@@ -1,6 +1,8 @@
-import Driver.Compat
+import Lean
 
-/-! JSON in and out. A position is `[line, column]`, with columns in code points. -/
+/-! JSON in and out. A position is `[line, column]`, with columns in code points.
+
+Plain mode needs every module of this folder, so they use only what has long been stable in Lean. -/
 
 open Lean
 
@@ -21,6 +23,16 @@ def spanJson (map : FileMap) (stx : Syntax) : List (String × Json) :=
 
 /-- The name as its author writes it. -/
 def shownName (name : Name) : String := (privateToUserName name).toString
+
+def lastComponent (name : Name) : Name := name.eraseMacroScopes.components.getLastD .anonymous
+
+def localConstants (env : Environment) : Array ConstantInfo :=
+  env.constants.foldStage2 (fun found _ info => found.push info) #[]
+
+/-- Unlike `ConstantInfo.value?`, it gives proofs and opaque values in every Lean version. -/
+def valueOf? : ConstantInfo → Option Expr
+  | .defnInfo { value, .. } | .thmInfo { value, .. } | .opaqueInfo { value, .. } => value
+  | _ => none
 
 def messagesJson (log : MessageLog) : BaseIO (Array Json) :=
   (log.toArray.filter (!·.isSilent)).mapM fun message => do

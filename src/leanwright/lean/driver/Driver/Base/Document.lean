@@ -1,3 +1,5 @@
+import Driver.Audit
+import Driver.Base.Header
 import Driver.Capture
 import Driver.Skip
 
@@ -35,26 +37,19 @@ def openDocument : IO Document := do
 def Document.final (opened : Document) : Command.State :=
   (opened.commands.back?.map (·.after.state)).getD opened.imported
 
-def readHeader (request : Json) : IO Json := do
-  let input := Parser.mkInputContext (← field String request "text") "<input>"
-  let (header, parser, messages) ← Parser.parseHeader input
-  return Json.mkObj [
-    ("header", toJson (HeaderSyntax.toModuleHeader header)),
-    ("stop", positionJson (input.fileMap.toPosition (header.raw.getTailPos?.getD 0))),
-    ("body", positionJson (input.fileMap.toPosition parser.pos)),
-    ("messages", toJson (← messagesJson messages))]
-
-unsafe def loadImports (request : Json) : IO Json := do
+def loadImports (importer : Json → IO (Environment × Options)) (request : Json) : IO Json := do
   let fileName ← field String request "file"
-  let (header, _, _) ← Parser.parseHeader (Parser.mkInputContext (← field String request "text") fileName)
-  let setup ← field ModuleSetup request "setup"
-  let (env, options) ← importHeader header setup (withRanges := flag request "ranges")
+  let (env, options) ← importer request
   allLinters.set (← Command.lintersRef.get)
   document.set (some { fileName, imported := Command.mkState env {} options })
   return Json.mkObj []
 
+/-- The heartbeat count when the linters began, so that a command is not charged for them. -/
+initialize lintingBegan : IO.Ref (Option Nat) ← IO.mkRef none
+
 def setLinting (on : Bool) : IO Unit := do
-  let linters ← allLinters.get
+  let mark : Command.Linter := { run := fun _ => do lintingBegan.set (← IO.getNumHeartbeats) }
+  let linters := #[mark] ++ (← allLinters.get)
   Command.lintersRef.set (if on then linters else #[])
 
 def elabNext (input : Parser.InputContext) (before : Point) (lint : Bool) (cancel : IO.CancelToken) :
@@ -68,13 +63,17 @@ def elabNext (input : Parser.InputContext) (before : Point) (lint : Bool) (cance
   let context : Command.Context := {
     fileName := input.fileName, fileMap := input.fileMap, cmdPos := before.parser.pos,
     snap? := none, cancelTk? := cancel }
-  let (_, holes) ← recordingHoles <|
+  lintingBegan.set none
+  let began ← IO.getNumHeartbeats
+  let (_, holes) ← recordingHoles state <|
     (withLogging (Command.elabCommandTopLevel stx) context state).toBaseIO
+  let heartbeats := ((← lintingBegan.get).getD (← IO.getNumHeartbeats) - began) / 1000
   if ← cancel.isSet then throw (.userError "cancelled")
   let state ← state.get
   let json := Json.mkObj <| spanJson input.fileMap stx ++ [
     ("kind", toJson stx.getKind.toString), ("namespace", toJson scope.currNamespace.toString),
     ("from", positionJson (input.fileMap.toPosition before.parser.pos)),
+    ("heartbeats", toJson heartbeats),
     ("holes", toJson (holes.map (·.json input.fileMap stx))),
     ("messages", toJson (← messagesJson (parseErrors ++ state.messages)))]
   let after := { parser, state := { state with messages := {}, infoState := {}, traceState := {} } }
@@ -114,6 +113,12 @@ def openText (request : Json) (cancel : IO.CancelToken) : IO Json := do
   document.set (some { opened with text, skipsProofs, commands })
   return Json.mkObj [("commands", toJson (commands.map (·.json)))]
 
+def listModules : IO Json := do
+  let env := (← openDocument).imported.env
+  let modules ← env.header.moduleNames.mapIdxM fun index name => do
+    return Json.arr #[toJson name.toString, toJson (env.header.moduleData[index]!.constNames.size)]
+  return Json.mkObj [("modules", toJson modules)]
+
 def Document.command (opened : Document) (request : Json) : IO Elaborated := do
   let index ← field Nat request "command"
   let some command := opened.commands[index]? | throw (.userError s!"no command {index}")
@@ -123,7 +128,8 @@ def Document.command (opened : Document) (request : Json) : IO Elaborated := do
 def elabInstead (request : Json) (cancel : IO.CancelToken) : IO Json := do
   let opened ← openDocument
   let { before, .. } ← opened.command request
-  let text := textBefore opened.text before.parser.pos ++ (← field String request "text")
+  let above := String.fromUTF8! (opened.text.toUTF8.extract 0 before.parser.pos.byteIdx)
+  let text := above ++ (← field String request "text")
   let scopes := before.state.scopes.map fun scope =>
     { scope with opts := scope.opts.setBool `debug.skipKernelTC false |>.setBool `warn.sorry true }
   let lint := flag request "lint"
@@ -131,6 +137,9 @@ def elabInstead (request : Json) (cancel : IO.CancelToken) : IO Json := do
   setLinting lint
   let commands ← elabFrom (Parser.mkInputContext text opened.fileName)
     { before with state.scopes := scopes } lint cancel
-  return Json.mkObj [("commands", toJson (commands.map (·.json)))]
+  let results ← commands.mapM fun command => do
+    unless flag request "audit" do return command.json
+    return command.json.mergeObj (.mkObj (← auditJson command.before.state.env command.after.state.env))
+  return Json.mkObj [("commands", toJson results)]
 
 end Driver
