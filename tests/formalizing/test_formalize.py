@@ -2,6 +2,7 @@ import subprocess
 
 import pytest
 
+from leanwright.errors import FileChanged
 from leanwright.literature.blueprint import Item, written
 
 TRUE = "theorem swap (a b : Nat) : a + b = b + a := sorry"
@@ -140,3 +141,25 @@ def test_with_no_model_a_false_statement_is_still_salvaged(desk):
     desk.write("Old.lean", FALSE + "\n")
     summary = desk.json("autoprove", "Old.lean", "--formalize=restage", "--hole-time=10s")
     assert summary["salvaged"] == ["below_salvaged"] and desk.read("Old.lean").count("sorry") == 1
+
+
+def test_adjacent_drafts_with_strict_checks_and_no_commits(desk, model, blueprint):
+    git("init", "-q")
+    warned = f'@[deprecated Nat (since := "2020")] abbrev N := Nat\n{FALSE.replace("Nat", "N")}'
+    flag = model({"## Salvage": FALSE.replace("below", "below_salvaged"), "": (warned, FALSE)})
+    words = ("--statement-policy=adjacent-drafts", "--draft-elab-check=strict", "--commit=never")
+    report = desk.json("autoformalize", *SOURCE, "--claim-select=first", *words, flag)
+    assert (outcomes(report), report["redrafts"], report["commits"]) == (["false"], 0, [])
+    assert "deprecated" in model.prompts[1] and "abbrev" not in report["code"]
+    assert report["notes"] == ["no weaker form of below was written: it is false at n := 0"]
+
+
+def test_an_edit_made_during_the_run_is_kept(desk, model, blueprint):
+    def edit_then_reply(_):
+        desk.write("Out.lean", desk.read("Out.lean") + "-- mine\n")
+        return {"lean": MENDED, "reading": ""}
+
+    flag = model({"## Redraft": edit_then_reply, "": FALSE})
+    with pytest.raises(FileChanged):
+        desk.json("autoformalize", *SOURCE, "--claim-select=first", flag)
+    assert desk.read("Out.lean").endswith("sorry\n-- mine\n")

@@ -5,6 +5,7 @@ import sys
 from pathlib import Path
 
 import pytest
+from click.testing import CliRunner
 from fake_web import pdf, serving_pages
 from prose_replies import (
     CORRECT,
@@ -23,6 +24,7 @@ from prose_replies import (
 )
 from scripted_model import Status, when
 
+from leanwright.cli.solve_command import command
 from leanwright.commands.solve import SolveOptions, solve
 from leanwright.errors import BadInput
 from leanwright.literature.arxiv import Arxiv
@@ -261,3 +263,22 @@ def test_the_command_with_a_verifier_of_its_own(solver, folder, scripted):
     assert finished.returncode == 0 and "results/mine/blueprint_verified.md" in finished.stdout
     assert "model-verified" in finished.stdout and "proved" not in finished.stdout
     assert (len(judge.prompts), solver.asked(VERIFY)) == (1, [])
+
+
+def test_the_limits_of_the_command(solver):
+    def sub_provers(*words):
+        solver.script({PLAN: plans(words[0]), SCREEN: stuck("a", "b")})
+        flags = [f"--model={solver.model.name}", "--max-iterations=2", "--json", *words]
+        report = json.loads(CliRunner().invoke(command, [PATH, *flags]).stdout)
+        assert (report["iterations"], report["stop_reason"]) == (2, "max-iterations")
+        return len(solver.asked(PURSUE))
+
+    assert (sub_provers("--provers=1"), sub_provers("--depth=0")) == (2, 0)
+
+
+def test_a_sub_prover_with_no_time_asks_nothing(solver, folder):
+    solver.script({SCREEN: stuck("a", "b")})
+    options = SolveOptions(budget=Budget(prover_seconds=0, generations=1))
+    models = Models(folder.root, ModelChoice(solver.model.name))
+    solution = solve(folder.root, Path(PATH), models, options)
+    assert "the sub-prover ran out of time" in solution.stuck_points and not solver.asked(PURSUE)

@@ -95,7 +95,7 @@ class _Loop:
             as_written = sheet.source
             summary = self._prove(result)
             if not (result.outcome in SUSPECT or summary.next_action == "redraft"):
-                return _limit(summary)
+                return _limit(summary, is_new=result.statement is not None)
             if policy == "preserve":
                 bench.report.next_step = HALTED.format(result.name)
                 return "user-stop"
@@ -136,10 +136,13 @@ class _Loop:
         return bench.prove(result) if result.outcome == "stated" else Summary()
 
 
-def _limit(summary: Summary) -> StopReason | None:
-    """A limit that one claim reached ends the run, unless the review says to leave that claim."""
+def _limit(summary: Summary, is_new: bool) -> StopReason | None:
+    """A limit that a claim reached ends the run, unless the review says to leave that claim.
+
+    One from an earlier run is left too, or no rerun would ever get past it.
+    """
     reason = summary.stop_reason
-    is_limit = reason in ("max-stuck", "max-cycles") and summary.next_action != "stop"
+    is_limit = is_new and reason in ("max-stuck", "max-cycles") and summary.next_action != "stop"
     return reason if is_limit or reason in ("max-runtime", "user-stop") else None
 
 

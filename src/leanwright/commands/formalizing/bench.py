@@ -16,7 +16,6 @@ from leanwright.commands.guide import Guide
 from leanwright.commands.options import ProvingOptions
 from leanwright.commands.scope import DeclarationScope
 from leanwright.commands.summary import Progress, Summary
-from leanwright.errors import FileChanged
 from leanwright.models import ModelFault, prompt
 from leanwright.source.diff import unified_diff
 from leanwright.source.text import Source
@@ -117,18 +116,17 @@ class Bench:
 
     def _run(self, result: ClaimResult, options: ProvingOptions, guide: Guide | None) -> Summary:
         sheet, command = self.sheet, self.sheet.find(result.name)
-        if command is None:
-            raise FileChanged(f"{result.name} has gone from {sheet.name}; run again")
-        if not command.holes:
+        if not (command and command.holes):
             return Summary()
         scope = DeclarationScope([sheet.path], command.start.line)
         name = "prove" if guide else "autoprove"
-        try:
-            summary = Run(name, sheet.workspace, scope, options, self.progress, guide).run()
-        finally:
-            sheet.reload()
+        run = Run(name, sheet.workspace, scope, options, self.progress, guide)
+        sheet.follow(sheet.source)
+        summary = run.run()
+        sheet.follow(run.state.works[sheet.path].source)
         if summary.holes and not summary.work_remains and result.outcome == "stated":
             result.outcome = "proved"
+            result.axioms = sorted({axiom for hole in summary.holes for axiom in hole.axioms})
         for hole in summary.holes:
             if hole.outcome == "false" and result.outcome == "stated":
                 result.outcome, result.note = "false", hole.note

@@ -8,6 +8,7 @@ from typing import Literal
 
 from pydantic import BaseModel, Field
 
+from leanwright.commands.formalizing.insisting import ATTEMPTS
 from leanwright.commands.formalizing.results import Assumption, Statement
 from leanwright.commands.formalizing.slot import Slot
 from leanwright.commands.formalizing.vetting import vet
@@ -17,7 +18,6 @@ from leanwright.models import ModelFault, Models, code_in, prompt
 from leanwright.rounds.prose.excerpts import bullets, passages
 from leanwright.source.scan import scan
 
-ATTEMPTS = 3
 FILE_CHARACTERS = 12_000
 MODULES_LISTED = 60
 WRITTEN_IN_LEAN = re.compile(

@@ -55,10 +55,12 @@ class Sheet:
         write(self._on_disk or Source(self.path, ""), source)
         self._on_disk, self.source, self.is_written = source, source, True
 
-    def reload(self) -> None:
-        """After a proving run, which writes by itself."""
-        self._on_disk = source = Source.read(self.path)
-        self.source, self.is_written = source, self.is_written or source != self.source
+    def follow(self, source: Source) -> None:
+        """Takes over the text that a proving run read or left. It may differ only by that run."""
+        if not self.path.is_file() or Source.read(self.path) != source:
+            raise FileChanged(f"{self.name} changed during the run, and was left so; run again")
+        self.is_written |= source != self.source
+        self._on_disk = self.source = source
 
     def end(self) -> Slot:
         return Slot(self.workspace, self.source, len(self.source.text), self._mathlib_header)

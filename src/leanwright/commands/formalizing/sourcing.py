@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from pydantic import BaseModel
 
+from leanwright.commands.formalizing.insisting import insist
 from leanwright.commands.formalizing.user import User
 from leanwright.errors import BadInput
 from leanwright.literature.claims import Claim, listing, marked_claims, selected
@@ -43,7 +44,7 @@ class Request:
             )
             for at in range(0, len(text.content), PART_CHARACTERS):
                 asked = prompt("drafting/claims", text=text.content[at : at + PART_CHARACTERS])
-                claims += model.ask_for(FoundClaims, asked).claims
+                claims += insist(model, FoundClaims, asked).claims
         if not claims:
             raise BadInput(f"no claim was found in {self.source}; give an excerpt that states one")
         return selected(claims, self.claim_select)

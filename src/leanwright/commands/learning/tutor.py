@@ -5,15 +5,15 @@ from typing import Literal
 
 from pydantic import BaseModel, Field
 
+from leanwright.commands.formalizing.insisting import insist
 from leanwright.commands.formalizing.user import User
 from leanwright.commands.learning.profile import Level, Profile
 from leanwright.commands.learning.puzzles import Puzzle, play
 from leanwright.commands.learning.steps import Step, checked
 from leanwright.lean.workspace import Workspace
-from leanwright.models import Model, ModelFault, prompt
+from leanwright.models import Model, prompt
 
 TRANSCRIPT_CHARACTERS = 20_000
-MOST_FAULTS = 3
 NEW_APPROACH = "The learner has twice shown this misunderstanding: {}. Explain it in a new way."
 
 
@@ -84,14 +84,7 @@ class Tutor:
             transcript="\n\n".join(self.transcript)[-TRANSCRIPT_CHARACTERS:] or "(it starts now)",
             approach=NEW_APPROACH.format(seen[-1]) if is_repeated else "",
         )
-        for _ in range(MOST_FAULTS - 1):
-            try:
-                return self._heeded(self.model.ask_for(Turn, asked))
-            except ModelFault as fault:
-                self.user.tell(f"({fault})")
-        return self._heeded(self.model.ask_for(Turn, asked))
-
-    def _heeded(self, turn: Turn) -> Turn:
+        turn = insist(self.model, Turn, asked, self.user.tell)
         self.misunderstandings.append(turn.misunderstanding.strip().casefold())
         self._say(*self.profile.adapt(level=turn.suggested_level, style=turn.suggested_style))
         return turn
