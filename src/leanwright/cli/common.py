@@ -59,6 +59,16 @@ def workspace_for(target: str | None, jobs: int | None = None) -> "Workspace":
     return workspace
 
 
+def hole_time_for(workspace: "Workspace", given: float | None) -> float:
+    """The flag's value, or else the configured one, or else the default."""
+    from leanwright.commands.options import ProvingOptions
+
+    if given is not None:
+        return given
+    configured = flag_defaults(workspace.project.root).get("--hole-time")
+    return Duration()(configured or f"{ProvingOptions.hole_time}s")
+
+
 def table_command(name: str) -> Callable[[Callable[[ParseResult], None]], click.Command]:
     """A command whose flags come from the invocation tables, not from click."""
 

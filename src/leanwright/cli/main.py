@@ -22,6 +22,8 @@ COMMANDS = {
     "verifier": "Serve the verifier of proofs in prose, over HTTP.",
     "checkpoint": "Check the changed files, build, and commit.",
     "diagnose": "Check the tools and the project, or explain an error.",
+    "golf": "Shorten finished proofs.",
+    "refactor": "Cite the library; turn repeated or long subproofs into lemmas.",
     "goals": "List holes with their goals.",
     "try": "Try tactics at a hole; writes nothing.",
     "check": "Show errors and warnings, classified.",

@@ -8,13 +8,13 @@ import click
 from leanwright.cli.common import (
     Duration,
     finish,
+    hole_time_for,
     indent,
     jobs_option,
     json_option,
     native_option,
     workspace_for,
 )
-from leanwright.state.settings import flag_defaults
 
 if TYPE_CHECKING:
     from leanwright.commands.repair_result import DeclarationResult, RepairResult
@@ -56,11 +56,8 @@ def command(
                 click.echo(f"{file}: {len(results) - left} mended, {left} left", err=True)
 
     with workspace_for(path, jobs) as workspace:
-        if hole_time is None:
-            configured = flag_defaults(workspace.project.root).get("--hole-time")
-            hole_time = Duration()(configured) if configured else None
         proving = ProvingOptions(
-            hole_time=ProvingOptions.hole_time if hole_time is None else hole_time,
+            hole_time=hole_time_for(workspace, hole_time),
             dry_run=dry_run,
             allow_native=allow_native,
         )

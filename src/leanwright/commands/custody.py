@@ -26,16 +26,16 @@ class Custody:
     def owns(self, path: Path) -> bool:
         return path.resolve() in self._owned
 
-    def scope(self) -> Scope:
-        """The dispatch's target, less the files that it does not own."""
-        target = self.dispatch.target
+    def scope(self, named: str | None = None) -> Scope:
+        """The dispatch's target, or the one named, less the files that it does not own."""
+        target = named = named or self.dispatch.target
         place = PLACE.fullmatch(target)
         path = place.group(1) if place else target
         if (in_project := self.workspace.project.root / path).exists():
             target = f"{in_project}{target[len(path) :]}"
         scope = resolve(self.workspace, target)
         if not (files := [file for file in scope.files if self.owns(file)]):
-            raise BadInput(f"owned_files: has no file of the target, {self.dispatch.target}")
+            raise BadInput(f"owned_files: has no file of the target, {named}")
         return replace(scope, files=files)
 
     def require_unchanged(self) -> None:

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from leanwright import contract
 from leanwright.commands.deep_worker import fill_deep
+from leanwright.commands.golf_workers import eliminate_axioms, golf_proofs
 from leanwright.commands.options import ProvingOptions
 from leanwright.contract import Blocker, Dispatch, Handoff
 from leanwright.contract.handoff import BlockerKind
@@ -68,6 +69,8 @@ def _repair(dispatch: Dispatch, hole_time: float, aids: Aids) -> Handoff:
 WORKERS: dict[str | None, Callable[[Dispatch, float, Aids], Handoff]] = {
     "proof-repair": _repair,
     "sorry-filler-deep": fill_deep,
+    "proof-golfer": lambda dispatch, hole_time, _: golf_proofs(dispatch, hole_time),
+    "axiom-eliminator": lambda dispatch, hole_time, _: eliminate_axioms(dispatch, hole_time),
 }
 
 

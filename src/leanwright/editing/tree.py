@@ -76,6 +76,10 @@ class Tree:
         unwrapped = [s.children[0] if s.kind == "choice" else s for s in steps]
         return unwrapped if step in unwrapped else [step]
 
+    def is_closing_step(self, step: Syntax) -> bool:
+        """Whether it is in a sequence that must leave no goal."""
+        return self.parent(step).kind == TACTIC_SEQUENCE and self.is_final(self.siblings(step)[-1])
+
     def is_final(self, step: Syntax) -> bool:
         """Whether nothing after it could close a goal that it leaves."""
         parent = self.parent(step)

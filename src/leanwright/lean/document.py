@@ -120,11 +120,20 @@ class Document:
         audit: bool = False,
         suggest: bool = False,
         by_work: bool = True,
+        heartbeats: int | None = None,
     ) -> Attempt:
         """The flags are those of `attempt` in `driver/Driver/Attempt.lean`."""
         flags = dict(keep=keep, explain=explain, kernel=kernel, audit=audit, suggest=suggest)  # noqa: C408
         try:
-            reply = self.request("attempt", state, timeout, by_work=by_work, tactic=tactic, **flags)
+            reply = self.request(
+                "attempt",
+                state,
+                timeout,
+                by_work=by_work,
+                tactic=tactic,
+                heartbeats=heartbeats,
+                **flags,
+            )
         except Stopped as stopped:
             return Attempt(tactic, stopped.outcome, messages=(str(stopped),))
         messages = tuple(message.text for message in messages_of(reply))
@@ -132,7 +141,9 @@ class Document:
         if "ok" not in reply:
             status: Status = "timeout" if reply.get("exhausted") else "error"
             said = (reply["syntax_error"],) if "syntax_error" in reply else messages
-            return Attempt(tactic, status, messages=said, lean_seconds=seconds)
+            return Attempt(
+                tactic, status, messages=said, lean_seconds=seconds, heartbeats=reply["heartbeats"]
+            )
         subgoals = []
         for index, goal in enumerate(reply["goals"]):
             self._made.append(goal["state"])
@@ -150,6 +161,7 @@ class Document:
             tuple(dict.fromkeys(reply["unfinished"])),
             reply["recursive"],
             seconds,
+            reply["heartbeats"],
         )
 
     def _redo(self, parent: State, tactic: str, index: int) -> int:
@@ -182,7 +194,7 @@ class Document:
         return Syntax.from_wire(reply["tree"], text)
 
     def elaborate(
-        self, command: Command, text: str, timeout: float, lint: bool = False
+        self, command: Command, text: str, timeout: float, lint: bool = False, audit: bool = False
     ) -> list[Command]:
         """Elaborates `text` as if it stood from `command.begin` to the end of the file.
 
@@ -191,7 +203,14 @@ class Document:
 
         def run() -> Reply:
             reply = self.request(
-                "elab", None, timeout, by_work=True, command=command.index, text=text, lint=lint
+                "elab",
+                None,
+                timeout,
+                by_work=True,
+                command=command.index,
+                text=text,
+                lint=lint,
+                audit=audit,
             )
             self._made += [hole["state"] for c in reply["commands"] for hole in c["holes"]]
             return reply
@@ -217,6 +236,9 @@ class Document:
                     [(hole, state(position, i, hole)) for i, hole in enumerate(data["holes"])],
                 ),
                 messages_of(data),
+                data["heartbeats"],
+                frozenset(data.get("axioms", ())),
+                frozenset(data.get("twins", ())),
             )
             for position, data in enumerate(reply["commands"])
         ]

@@ -51,6 +51,12 @@ class Command:
     stop: Position
     holes: tuple[Hole, ...]
     messages: tuple[Message, ...]
+    heartbeats: int = 0
+    """In the unit of `maxHeartbeats`. The kernel's work counts, and the linters' does not."""
+    axioms: frozenset[str] = frozenset()
+    """Those that it rests on, if it was audited."""
+    twins: frozenset[str] = frozenset()
+    """The theorems that it cites and that state just what it does, if it was audited."""
 
     @property
     def errors(self) -> list[Message]:
@@ -85,6 +91,7 @@ class Attempt:
     recursive: bool = False
     """It cites the declaration being proved, which is sound only if Lean finds a measure."""
     lean_seconds: float = 0.0
+    heartbeats: int = 0
 
     @property
     def succeeded(self) -> bool:

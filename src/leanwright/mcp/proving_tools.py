@@ -12,9 +12,13 @@ from leanwright import contract
 from leanwright.commands import autoprove as proving
 from leanwright.commands import disprove as refuting
 from leanwright.commands import fill_hole as filling
+from leanwright.commands import golf as golfing
+from leanwright.commands import refactor as refactoring
 from leanwright.commands import repair as repairing
 from leanwright.commands import run_dispatch as dispatching
+from leanwright.commands.golf_result import GolfOptions, GolfProgress, GolfResult, Size
 from leanwright.commands.options import DeepOptions, ProvingOptions
+from leanwright.commands.refactor_result import Chosen, RefactorOptions, RefactorResult
 from leanwright.commands.repair_result import (
     DeclarationResult,
     RepairOptions,
@@ -55,6 +59,14 @@ class ToldOfRepairs(RepairProgress):
 
     def file_ended(self, file: str, results: list[DeclarationResult]) -> None:
         self._say(f"{file}: {sum(result.outcome != 'stuck' for result in results)} mended")
+
+
+class ToldOfGolf(GolfProgress):
+    def __init__(self, say: Say) -> None:
+        self._say = say
+
+    def file_ended(self, file: str, before: Size, after: Size) -> None:
+        self._say(f"{file}: {before.tokens} to {after.tokens} tokens")
 
 
 def register(server: MCPServer[Any], session: Session) -> None:
@@ -145,6 +157,40 @@ def register(server: MCPServer[Any], session: Session) -> None:
         def command(text: str, say: Say) -> RepairResult:
             chosen = RepairOptions(options(hole_time, dry_run), upgrade)
             return repairing.repair(workspace, text, chosen, ToldOfRepairs(say))
+
+        return await in_turn(call, target, command)
+
+    @server.tool(annotations=WRITES)
+    async def golf(
+        call: Call,
+        target: str = "",
+        search: Literal["quick", "off", "full"] = "quick",
+        max_delegates: Annotated[int, Field(ge=1, description="Files at once.")] = 2,
+        dry_run: bool = False,
+    ) -> Annotated[CallToolResult, GolfResult]:
+        """Shortens the finished proofs of `target`, with tokens and heartbeats before and after."""
+
+        def command(text: str, say: Say) -> GolfResult:
+            chosen = GolfOptions(search, dry_run, max_delegates, seconds(None))
+            return golfing.golf(workspace, text, chosen, ToldOfGolf(say))
+
+        return await in_turn(call, target, command)
+
+    @server.tool(annotations=WRITES)
+    async def refactor(
+        call: Call,
+        target: str = "",
+        apply: Annotated[tuple[str, ...], Field(description="Ids from an earlier plan.")] = (),
+        scope: Literal["file", "changed"] | None = None,
+        search: Literal["quick", "full"] = "quick",
+        extract_helpers: bool = True,
+    ) -> Annotated[CallToolResult, RefactorResult]:
+        """Plans citing the library in `target`, and turning its repeated or long subproofs into
+        lemmas. Writes only the changes named in `apply`."""
+
+        def command(text: str, _: Say) -> RefactorResult:
+            chosen = RefactorOptions(scope, search, extract_helpers, dry_run=not apply)
+            return refactoring.refactor(workspace, target and text, chosen, Chosen(apply))
 
         return await in_turn(call, target, command)
 

@@ -37,6 +37,8 @@ class Prover:
     fallback: Found | None = None
     """A conditional proof, kept in case no outright one turns up."""
     rejected: set[str] = field(default_factory=set)
+    forbids: Callable[[Attempt], bool] = lambda _: False
+    """Steps that no proof may take."""
 
     def prove(
         self, document: Document, hole: Hole, seconds: float, settled: Container[str] = ()
@@ -57,11 +59,13 @@ class Prover:
 
         try:
             if self.fallback is None:
-                found = self._all_goals(document, hole, left, lambda _: False)
+                found = self._all_goals(document, hole, left, self.forbids)
                 if found is None or not is_conditional(found):
                     return found
                 self.fallback = found
-            found = self._all_goals(document, hole, left, is_conditional)
+            found = self._all_goals(
+                document, hole, left, lambda step: is_conditional(step) or self.forbids(step)
+            )
             return None if found is None or is_conditional(found) else found
         finally:
             self.seconds_spent += clock()

@@ -1,0 +1,1 @@
+"""Proposes edits to finished proofs: shorter ones, shared lemmas, and fewer axioms."""
