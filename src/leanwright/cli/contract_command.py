@@ -2,11 +2,13 @@
 
 import json
 import sys
-from typing import BinaryIO
+from pathlib import Path
+from typing import Any, BinaryIO
 
 import click
 
 from leanwright.cli.common import Duration
+from leanwright.cli.model_options import model_options
 from leanwright.errors import BadInput, EnvironmentFailure, FileChanged
 from leanwright.source import baseline as baselines
 
@@ -60,7 +62,8 @@ def validate_record(as_json: bool) -> None:
     "--previous", type=click.File("rb"), help="The last handoff for this task, for the rerun guard."
 )
 @click.option("--hole-time", type=Duration(), default="30s", help="Of Lean's work on the error.")
-def run_record(previous: BinaryIO | None, hole_time: float) -> None:
+@model_options
+def run_record(previous: BinaryIO | None, hole_time: float, choice: Any) -> None:
     """Run the dispatch on stdin and print its handoff. Writes no file.
 
     Exits 0 if solved, 1 if stuck or out of time, 2 on a protocol error.
@@ -70,12 +73,18 @@ def run_record(previous: BinaryIO | None, hole_time: float) -> None:
     from leanwright.commands.run_dispatch import run_dispatch
     from leanwright.contract import Handoff, load_json
     from leanwright.contract.validation import describe
+    from leanwright.lean.project import project_root
+    from leanwright.models import Models
 
     try:
         last = Handoff.model_validate(load_json(previous.read())) if previous else None
     except ValidationError as error:
         raise BadInput(f"--previous is not a handoff ({'; '.join(describe(error))})") from error
-    handoff = run_dispatch(b"" if sys.stdin.isatty() else sys.stdin.buffer.read(), last, hole_time)
+    models = Models(project_root(Path.cwd()), choice)
+    text = b"" if sys.stdin.isatty() else sys.stdin.buffer.read()
+    handoff = run_dispatch(text, last, hole_time, models=models)
+    if usage := models.usage():
+        click.echo("\n".join(usage.lines()), err=True)
     _print_json(handoff.to_json())
     sys.exit(_STOP_EXIT_CODES.get(handoff.stop_reason or "", int(handoff.status != "solved")))
 

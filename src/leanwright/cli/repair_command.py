@@ -15,9 +15,11 @@ from leanwright.cli.common import (
     native_option,
     workspace_for,
 )
+from leanwright.cli.model_options import model_options
 
 if TYPE_CHECKING:
     from leanwright.commands.repair_result import DeclarationResult, RepairResult
+    from leanwright.models import ModelChoice
 
 COLOURS = {"stuck": "red", "conditional": "yellow"}
 
@@ -32,6 +34,7 @@ COLOURS = {"stuck": "red", "conditional": "yellow"}
 @native_option
 @jobs_option
 @json_option
+@model_options
 def command(
     path: str | None,
     upgrade: bool,
@@ -40,6 +43,7 @@ def command(
     allow_native: bool,
     jobs: int | None,
     as_json: bool,
+    choice: "ModelChoice",
 ) -> None:
     """Repair the broken proofs of PATH (default: the project) with small, checked patches.
 
@@ -48,6 +52,7 @@ def command(
     from leanwright.commands.options import ProvingOptions
     from leanwright.commands.repair import repair
     from leanwright.commands.repair_result import RepairOptions, RepairProgress
+    from leanwright.models import Models
 
     class Shown(RepairProgress):
         def file_ended(self, file: str, results: list["DeclarationResult"]) -> None:
@@ -60,6 +65,7 @@ def command(
             hole_time=hole_time_for(workspace, hole_time),
             dry_run=dry_run,
             allow_native=allow_native,
+            models=Models(workspace.project.root, choice),
         )
         result = repair(workspace, path, RepairOptions(proving, upgrade), Shown())
     finish(result, as_json, list(_lines(result, dry_run)), result.exit_code, result.failures)
@@ -98,6 +104,7 @@ def _lines(result: "RepairResult", dry_run: bool) -> Iterator[str]:
     failing = [d for d in result.declarations if d.error]
     yield ""
     yield f"Failing declarations: {len(failing)} before, {len(result.remaining)} after"
+    yield from result.usage.lines() if result.usage else ()
     yield f"Files touched: {', '.join(result.files_touched) or 'none'}"
     yield from (f"Debt: {d.file}:{d.line} needs `{d.debt}`" for d in result.declarations if d.debt)
     yield from (f"Note: {note}" for note in result.notes)

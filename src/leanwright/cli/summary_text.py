@@ -35,6 +35,7 @@ def summary_lines(summary: Summary, dry_run: bool) -> Iterator[str]:
     if summary.stuck:
         yield f"Blockers: {', '.join(blocker.place for blocker in summary.stuck)}"
     yield f"Scratch files: {', '.join(summary.scratch_files_created) or 'none'}"
+    yield from summary.usage.lines() if summary.usage else ()
     yield f"Files touched: {', '.join(summary.files_touched) or 'none'}"
     yield from (f"Commit: {commit}" for commit in summary.commits)
     yield from (f"Note: {note}" for note in summary.notes)
@@ -47,6 +48,8 @@ def hole_lines(hole: HoleResult) -> Iterator[str]:
     yield f"{outcome} {hole.file}:{hole.line} {hole.declaration}"
     if hole.proof or hole.goal:
         yield indent(hole.proof or hole.goal)
+    if hole.model:
+        yield f"  proposed by {hole.model}"
     if hole.lemmas:
         yield f"  with the new lemmas {', '.join(hole.lemmas)}"
     if hole.rests_on:

@@ -6,6 +6,7 @@ from leanwright.commands.committer import Committer
 from leanwright.commands.deep_phase import DeepPhase
 from leanwright.commands.fill import Filling, Lanes, Round
 from leanwright.commands.guide import Guide
+from leanwright.commands.model_phase import ask_model
 from leanwright.commands.options import ProvingOptions
 from leanwright.commands.planning import Planner
 from leanwright.commands.repair_phase import RepairPhase
@@ -90,9 +91,11 @@ class Run:
         state.progress.cycle_began(counters.cycles + 1, len(files))
         # A run of one cycle still gives deep mode its turn before search has all the time.
         is_only = is_last and not counters.cycles
-        gained = self._work(files, is_last and not is_only) + self._deep.run()
+        gained = self._work(files, is_last and not is_only)
+        gained += (0 if is_only else ask_model(state, is_last)) + self._deep.run()
         if not self._deep.rollback_failed:
-            gained += self._work(state.pending_files(), is_last) if is_only else 0
+            if is_only:
+                gained += self._work(state.pending_files(), is_last) + ask_model(state, is_last)
             self._deep.widen()
             gained += self._repair(is_last)
             self._checkpoint()

@@ -4,8 +4,8 @@ import time
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from typing import Literal
 
-from leanwright.commands.goals import goal_text
 from leanwright.commands.options import ProvingOptions
 from leanwright.commands.scope import Scope
 from leanwright.commands.summary import HoleResult
@@ -16,7 +16,9 @@ from leanwright.lean.document import Document
 from leanwright.lean.holes import Hole
 from leanwright.lean.project import Project, Setup
 from leanwright.lean.wire import Header
+from leanwright.rounds.induction.assembly import Assembled
 from leanwright.search.prover import Prover
+from leanwright.sketch.steps import goal_text, obstacle
 from leanwright.source.diff import diff_of_edits, unified_diff
 from leanwright.source.text import Edit, Shifts, Source
 from leanwright.source.writer import write
@@ -38,6 +40,9 @@ class Task:
     may_go_deep: bool = True
     diff: str = ""
     """Of the last patch that replaced it."""
+    model_turn: Literal["proof", "plans", "over"] = "proof"
+    """What a model is to be asked for next."""
+    model_notes: list[str] = field(default_factory=list)
 
     def hole_in(self, document: Document) -> Hole | None:
         start, commands = document.source.position(self.offset), document.commands
@@ -49,6 +54,12 @@ class Task:
         result.rests_on = ruling.rests_on(result.declaration)
         result.outcome = "conditional" if result.rests_on else "proved"
         result.native, result.axioms = ruling.native, list(ruling.axioms)
+
+    def awaits_search(self, hole_time: float) -> bool:
+        return bool(self.seconds_left(hole_time) or self.prover.fallback)
+
+    def awaits_deep_search(self, hole_time: float) -> bool:
+        return self.may_go_deep and hole_time - self.prover.seconds_spent > LEAST_USEFUL_SECONDS
 
     def seconds_left(self, hole_time: float) -> float:
         left = hole_time - self.prover.seconds_spent
@@ -98,16 +109,9 @@ class FileWork:
             column=hole.start.column,
             declaration=hole.declaration,
             goal=goal_text(document, hole),
+            outcome="open" if hole.is_proof else "data",
+            note=obstacle(document, hole),
         )
-        if not hole.is_proof:
-            result.outcome, result.note = (
-                "data",
-                "this hole is data, not a proof, so it is yours to write",
-            )
-        elif command.errors:
-            result.note = f"its declaration has an error at line {command.errors[0].start.line}"
-        elif hole.form == "macro":
-            result.note = "a macro writes this sorry; put a plain `sorry` in its place"
         offsets = (self.source.offset(hole.start), self.source.offset(command.start))
         return Task(*offsets, result, Prover(options.allow_native), is_fillable=result.note is None)
 
@@ -162,6 +166,22 @@ class FileWork:
             task.offset = after(task.offset)
             task.command_offset = after(task.command_offset)
             task.result.line, task.result.column = self.source.position(task.offset)
+
+    def fill(
+        self,
+        project: Project,
+        task: Task,
+        proof: Assembled,
+        options: ProvingOptions,
+        veto: Callable[[Patch, Ruling], str | None] = lambda patch, ruling: None,
+    ) -> str | None:
+        """Gates one proof with its lemmas and writes it, or says why not."""
+        ruling = self.apply(project, [proof.patch], options, veto).rulings[proof.patch]
+        if ruling.reasons:
+            return ruling.reasons[0]
+        self.record(task, proof.tactics, ruling)
+        task.result.lemmas = list(proof.lemmas)
+        return None
 
     def record(self, task: Task, proof: str, ruling: Ruling) -> None:
         task.result.proof, task.result.diff, task.result.note = proof, task.diff, None

@@ -71,7 +71,12 @@ class Filling:
                 work.list_holes(document, round.scope, round.options)
                 if work.open_tasks and not round.options.dry_run:
                     require_writable(work.source.path)
-                self._waiting += work.open_tasks
+                hole_time = round.options.hole_time
+                self._waiting += (
+                    task
+                    for task in work.open_tasks
+                    if task.awaits_search(hole_time) or not task.prover.seconds_spent
+                )
                 self._search_in_lanes(document)
             return self._write() if self._proposals else 0
 

@@ -6,11 +6,9 @@ from typing import Literal
 from pydantic import BaseModel
 
 from leanwright.commands.file_work import FileWork
-from leanwright.commands.goals import goal_text
 from leanwright.commands.options import ProvingOptions
 from leanwright.commands.scope import Scope
-from leanwright.commands.sketch import Completed, Setback, Unusable, complete
-from leanwright.commands.summary import Progress
+from leanwright.commands.summary import HoleResult, Progress
 from leanwright.commands.try_tactics import MAX_CHARACTERS, hole_at
 from leanwright.commands.turns import turn
 from leanwright.errors import BadInput, FileChanged
@@ -18,20 +16,16 @@ from leanwright.gate.patches import Patch
 from leanwright.lean.document import Document
 from leanwright.lean.holes import Hole
 from leanwright.lean.workspace import Workspace
+from leanwright.sketch.completion import Completed, complete
+from leanwright.sketch.desk import Desk
+from leanwright.sketch.setback import Setback, Unusable
+from leanwright.sketch.steps import Step, goal_text, obstacle
 from leanwright.source.diff import unified_diff
 from leanwright.source.text import Edit, Source
 from leanwright.source.writer import require_writable
 
 WRITE_ATTEMPTS = 5
 """Another process may edit the file while the gate is at work."""
-
-
-class Step(BaseModel):
-    goal: str
-    proof: str | None = None
-    """What search found, if anything."""
-    witness: dict[str, str] | None = None
-    note: str | None = None
 
 
 class Filled(BaseModel):
@@ -64,8 +58,11 @@ def fill_hole(
     proof: str,
     options: ProvingOptions | None = None,
     progress: Progress | None = None,
+    salvage: bool = False,
 ) -> Filled:
-    """`place` is in `source`, the file as the caller saw it. The file may have changed since."""
+    """`place` is in `source`, the file as the caller saw it. The file may have changed since.
+
+    With `salvage`, a step that fails is repaired or becomes a hole, as in a model's proof."""
     options = options or ProvingOptions()
     if not 0 < len(proof.strip()) <= MAX_CHARACTERS:
         raise BadInput(f"a proof needs 1 to {MAX_CHARACTERS:,} characters")
@@ -73,7 +70,8 @@ def fill_hole(
         require_writable(source.path)
     with workspace.open(source) as document:
         hole = _fillable(document, place)
-        job = _Job(workspace, source, hole, goal_text(document, hole), proof, options, progress)
+        goal = goal_text(document, hole)
+    job = _Job(workspace, source, hole, goal, proof, options, progress or Progress(), salvage)
     try:
         return job.run()
     except Unusable as unusable:
@@ -94,14 +92,12 @@ def _fillable(document: Document, place: Place) -> Hole:
     if name and hole not in named:
         lines = ", ".join(str(hole.start.line) for hole in named)
         raise BadInput(f"the holes of {name} are now on lines {lines}; name one of them")
-    if not hole.is_proof:
-        raise BadInput("this hole is data, not a proof, so it is yours to write; edit the file")
-    if hole.form == "macro":
-        raise BadInput("a macro writes this sorry; put a plain `sorry` in its place")
-    for error in document.commands[hole.command].errors:
+    for error in document.commands[hole.command].errors if hole.is_proof else ():
         raise BadInput(
             f"its declaration has an error; fix line {error.start.line}: {error.summary}"
         )
+    if reason := obstacle(document, hole):
+        raise BadInput(reason)
     return hole
 
 
@@ -113,7 +109,8 @@ class _Job:
     goal: str
     proof: str
     options: ProvingOptions
-    progress: Progress | None
+    progress: Progress
+    salvage: bool
 
     def run(self) -> Filled:
         """Searches alongside other callers, and then waits its turn to gate and write."""
@@ -134,12 +131,18 @@ class _Job:
         with self.workspace.open(self.source) as document:
             hole = self._same_hole(document)
             try:
-                return complete(
-                    document, hole, self.proof, self.options, self.progress or Progress()
-                )
+                desk = Desk(document, self.options.allow_native, self.options.hole_time, self._tell)
+                return complete(desk, hole, self.proof, self.salvage)
             except Unusable as unusable:
                 failure = unusable  # raised below, so that the driver stays warm
         raise failure
+
+    def _tell(self, hole: Hole, goal: str) -> None:
+        file, (line, column) = self.workspace.project.name_of(self.source.path), hole.start
+        step = HoleResult(
+            file=file, line=line, column=column, declaration=hole.declaration, goal=goal
+        )
+        self.progress.working_on(step)
 
     def _same_hole(self, document: Document) -> Hole:
         """A hole is known by its goal. Among equal ones, the proof serves any."""
@@ -186,9 +189,9 @@ class _Job:
         )
 
     def _result(self, outcome: str, completed: Completed, **fields: object) -> Filled:
-        steps = [Step.model_validate(step, from_attributes=True) for step in completed.steps]
+        known = {"declaration": self.hole.declaration, "steps": completed.steps}
         return Filled.model_validate(
-            {"outcome": outcome, "declaration": self.hole.declaration, "steps": steps, **fields}
+            {"outcome": outcome, "messages": completed.said, **known, **fields}
         )
 
 

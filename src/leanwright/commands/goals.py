@@ -6,9 +6,8 @@ from pydantic import BaseModel
 
 from leanwright.commands.each_file import FileFailure, each_file
 from leanwright.commands.scope import resolve
-from leanwright.lean.document import Document
-from leanwright.lean.holes import Hole
 from leanwright.lean.workspace import Workspace
+from leanwright.sketch.steps import goal_text
 from leanwright.source.text import Source
 
 
@@ -27,10 +26,6 @@ class Goals(BaseModel):
     """An error can hide the holes after it in its declaration."""
     failures: list[FileFailure]
     notes: list[str] = []
-
-
-def goal_text(document: Document, hole: Hole) -> str:
-    return "\n\n".join(dict.fromkeys(document.show(state) for state in hole.states))
 
 
 def goals(workspace: Workspace, target: str | Path | None = None) -> Goals:

@@ -7,7 +7,7 @@ from typing import Any, Literal
 from leanwright.commands.scope import anchor
 from leanwright.invocation import COMMANDS, ParseResult, duration_seconds
 from leanwright.lean.project import project_root
-from leanwright.models import ModelChoice, Models
+from leanwright.models import ModelChoice, Models, Usage
 from leanwright.state.counters import Limits
 
 
@@ -47,6 +47,14 @@ class ProvingOptions:
     """Holes that a model is given in one cycle."""
     repair_attempts: int = 8
     """A model's, in one cycle."""
+
+    def usage(self) -> Usage | None:
+        return self.models.usage() if self.models else None
+
+    @property
+    def goes_deep(self) -> bool:
+        """Without having to ask."""
+        return self.deep.when in ("stuck", "always") and self.limits.max_deep_per_cycle > 0
 
 
 def proving_options(parsed: ParseResult, attended: bool = False) -> ProvingOptions:

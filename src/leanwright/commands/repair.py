@@ -15,6 +15,7 @@ from leanwright.commands.scope import Scope, resolve
 from leanwright.lean.import_graph import ImportGraph
 from leanwright.lean.scratch_build import ScratchBuild
 from leanwright.lean.workspace import Workspace
+from leanwright.repair.asking import advisers_of
 from leanwright.repair.leads import Trial
 from leanwright.repair.worker import Aids
 from leanwright.source.diff import unified_diff
@@ -69,7 +70,7 @@ class Repairer:
         self._workspace, self._works, self._imports = workspace, works, imports
         self._options = options
         self._build = ScratchBuild(workspace.project.root)
-        aids = Aids(advisers=options.advisers, log=self._log)
+        aids = Aids(advisers=options.advisers or advisers_of(options.proving.models), log=self._log)
         self._files = {
             path: FileRepair(work, self._build, scope, options, aids)
             for path, work in works.items()
@@ -98,6 +99,7 @@ class Repairer:
         return RepairResult(
             declarations=results,
             failures=self._failures,
+            usage=self._options.proving.usage(),
             holes_left=sum(file.holes_left for file in self._files.values()),
             files_checked=len(works) - len(self._failures),
             files_touched=[] if self._options.proving.dry_run else [w.name for w in changed],

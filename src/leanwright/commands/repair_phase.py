@@ -10,6 +10,7 @@ from leanwright.commands.run_state import RunState
 from leanwright.commands.summarize import errors_in_scope, settle
 from leanwright.commands.turns import followed_line
 from leanwright.errors import EnvironmentFailure, FileChanged
+from leanwright.repair.asking import advisers_of
 from leanwright.repair.signature import error_key, signature
 from leanwright.source.text import Source
 
@@ -55,7 +56,8 @@ class RepairPhase:
     def run(self, files: list[Path]) -> int:
         """Returns how many declarations it mended."""
         state = self._state
-        works, options = state.works, RepairOptions(state.options)
+        advisers = advisers_of(state.options.models, state.options.repair_attempts)
+        works, options = state.works, RepairOptions(state.options, advisers=advisers)
         before = {path: works[path].source for path in files}
         repairer = Repairer(state.workspace, state.scope, works, state.imports, options)
         with closing(repairer):

@@ -8,6 +8,7 @@ from pydantic import BaseModel
 from leanwright.commands.each_file import FileFailure, exit_code
 from leanwright.commands.options import ProvingOptions
 from leanwright.contract.handoff import BlockerKind
+from leanwright.models import Usage
 from leanwright.repair.advice import Advisers
 
 
@@ -16,7 +17,8 @@ class RepairOptions:
     proving: ProvingOptions = field(default_factory=ProvingOptions)
     """Its `hole_time` is what each broken declaration gets."""
     upgrade: bool = False
-    advisers: Advisers = field(default_factory=Advisers)
+    advisers: Advisers | None = None
+    """By default, the models of `proving`."""
 
 
 class DeclarationResult(BaseModel):
@@ -50,6 +52,8 @@ class RepairResult(BaseModel):
     files_checked: int = 0
     files_touched: list[str] = []
     notes: list[str] = []
+    usage: Usage | None = None
+    """Of the models, if one was named."""
     diff: str = ""
     interrupted: bool = False
 

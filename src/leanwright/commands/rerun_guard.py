@@ -10,6 +10,7 @@ from pydantic import BaseModel, ValidationError
 
 import leanwright
 from leanwright.commands.file_work import FileWork, Task
+from leanwright.commands.model_turns import awaits_model
 from leanwright.commands.reviewing.blockers import Blocker
 from leanwright.commands.run_state import RunState
 from leanwright.source.stamp import stamp
@@ -56,7 +57,8 @@ class RerunGuard:
                 if blocked is None or blocked.hole_time < state.options.hole_time:
                     continue
                 refusal = f"not tried again, as it was stuck in the last run; it needs {NEEDED}"
-                answer = state.guide.on_rerun(task.result, refusal)
+                has_model = awaits_model(task, state.options)  # which is still to be asked
+                answer = "review" if has_model else state.guide.on_rerun(task.result, refusal)
                 if answer == "restate":
                     return False
                 if answer == "review":

@@ -15,6 +15,8 @@ from leanwright.errors import LeanwrightError
 from leanwright.lean.document import Document
 from leanwright.lean.project import project_root
 from leanwright.lean.scratch_build import ScratchBuild
+from leanwright.models import Models
+from leanwright.repair.asking import advisers_of
 from leanwright.repair.parent import CONFIRM_SECONDS
 from leanwright.repair.worker import Aids, repair_error, reported_error
 from leanwright.source.text import Source
@@ -25,6 +27,7 @@ def run_dispatch(
     previous: Handoff | None = None,
     hole_time: float = ProvingOptions.hole_time,
     aids: Aids | None = None,
+    models: Models | None = None,
 ) -> Handoff:
     """`previous` is the last handoff for this task, for the rerun guard."""
     dispatch = contract.receive(text)
@@ -38,7 +41,8 @@ def run_dispatch(
         served = ", ".join(f"`{worker}`" for worker in WORKERS)
         return _declined(dispatch, "capability", f"`contract run` serves only {served}")
     try:
-        return WORKERS[dispatch.worker](dispatch, hole_time, aids or Aids())
+        aids = aids or Aids(advisers=advisers_of(models))
+        return WORKERS[dispatch.worker](dispatch, hole_time, aids)
     except KeyboardInterrupt:
         return contract.stopped(dispatch, "user-stop")
 

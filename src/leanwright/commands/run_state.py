@@ -8,6 +8,7 @@ from typing import TypeVar
 from leanwright.commands.each_file import each_file
 from leanwright.commands.file_work import FileWork, Task
 from leanwright.commands.guide import Guide
+from leanwright.commands.model_turns import awaits_model
 from leanwright.commands.options import ProvingOptions
 from leanwright.commands.scope import Scope
 from leanwright.commands.summary import Progress
@@ -59,7 +60,7 @@ class RunState:
 
     def is_pending(self, task: Task) -> bool:
         """Whether something is left to try on an open hole."""
-        return bool(task.seconds_left(self.options.hole_time) or task.prover.fallback)
+        return task.awaits_search(self.options.hole_time) or awaits_model(task, self.options)
 
     def pending_files(self) -> list[Path]:
         """The largest first, so that none ends up alone."""

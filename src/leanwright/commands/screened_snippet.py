@@ -1,6 +1,5 @@
 """Checks a snippet from a caller whose code we do not run: parsed and screened, then elaborated."""
 
-import re
 from collections.abc import Iterator
 
 from leanwright.commands.check import SNIPPET, Checked, Diagnostic, check_snippet
@@ -12,7 +11,7 @@ from leanwright.lean.refusal import attribute_refusal, refusal
 from leanwright.lean.syntax import Syntax, UnparsableText
 from leanwright.lean.wire import Message
 from leanwright.lean.workspace import Workspace
-from leanwright.source.text import Position, Source
+from leanwright.source.text import Source
 
 # Any command or attribute may register code for Lean to run, so only those known not to will pass.
 # Commands go by the last part of their kind.
@@ -23,7 +22,6 @@ PLAIN = frozenset(
     | {"deriving", "grindPattern", "moduleDoc", "check", "check_failure", "synth", "reduceCmd"}
     | {"print", "printAxioms", "printEqns", "printSig", "atom"}
 )
-ERROR_PLACE = re.compile(r"<input>:(\d+):(\d+): (?:error: )?(.*)", re.S)
 
 
 def check_screened(workspace: Workspace, code: str, allow_native: bool = False) -> Checked:
@@ -80,11 +78,10 @@ def _parse_ahead(
     try:
         return document.parse(rest.text, "commands", document.commands[-1]).children, None
     except UnparsableText as error:
-        found = ERROR_PLACE.match(str(error))
-        line, column, text = found.groups() if found else ("1", "0", str(error))
-    at = source.position(done + rest.offset(Position(int(line), int(column))))
+        place, text = error.position, error.reason
+    at = source.position(done + rest.offset(place))
     unparsed = Message("error", "", at, at, text)
-    for last in range(int(line) - 1, 0, -1):
+    for last in range(place.line - 1, 0, -1):
         try:
             tree = document.parse(rest.lines(1, last), "commands", document.commands[-1])
         except UnparsableText:

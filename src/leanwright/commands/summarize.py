@@ -29,6 +29,7 @@ def summarize(
         deep_runs=counters.deep_total,
         seconds=round(counters.elapsed, 2),
         holes=holes,
+        usage=options.usage(),
         failures=failures,
         errors=[
             f"{work.name}:{error.start.line}: {error.summary}"

@@ -9,6 +9,7 @@ from leanwright.commands.repair_result import DeclarationResult
 from leanwright.commands.reviewing.blockers import Blocker, StuckReview
 from leanwright.commands.reviewing.exchange import Suggestion
 from leanwright.contract.handoff import NextAction
+from leanwright.models import Usage
 from leanwright.state.counters import StopReason
 from leanwright.state.run_record import TreeLink
 
@@ -32,6 +33,8 @@ class HoleResult(BaseModel):
     """Those beyond the standard three, all of which the original file or its imports had."""
     lemmas: list[str] = []
     """Those that deep mode wrote for it."""
+    model: str | None = None
+    """The one that proposed the proof, if any did."""
     tree: TreeLink | None = None
     """Where its plans are in `.leanwright/memory/`."""
     witness: dict[str, str] | None = None
@@ -76,6 +79,8 @@ class Summary(BaseModel):
     files_touched: list[str] = []
     scratch_files_created: list[str] = []
     commits: list[str] = []
+    usage: Usage | None = None
+    """Of the models, if one was named."""
     notes: list[str] = []
     diff: str = ""
     plans: list[Plan] = []

@@ -1,6 +1,7 @@
 """Edits to a proof's syntax that keep its layout."""
 
 import re
+import textwrap
 from collections.abc import Sequence
 from difflib import SequenceMatcher
 from functools import partial
@@ -150,3 +151,12 @@ def differences(text: str, start: int, stop: int, replacement: str) -> tuple[Edi
         for tag, i, j, k, m in SequenceMatcher(None, old, new, autojunk=False).get_opcodes()
         if tag != "equal"
     )
+
+
+def without_by(proof: str) -> str:
+    """A `by` block's tactics, or any other text as it is, moved to the margin."""
+    text = proof.replace("\r\n", "\n")
+    if opener := re.match(r"(\s*)by(?=\s)", text):
+        text = f"{opener[1]}  {text[opener.end() :]}"
+    first, _, rest = textwrap.dedent(text).strip("\n").partition("\n")
+    return f"{first.strip()}\n{rest}".rstrip()

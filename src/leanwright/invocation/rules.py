@@ -54,8 +54,9 @@ def ignored_flags(result: ParseResult) -> list[str]:
         idle += ["--commit"]
     if result.command == "autoprove" and result.value("--formalize") != "auto":
         idle += ["--source"]
-    if result.command == "autoprove":  # these steer a model, and it calls none
+    if "--model" in result.options and not any(map(result.value, ("--model", "--fast-model"))):
         idle += ["--batch-size", "--deep-sorry-budget"]
+        idle += ["--model-tokens", "--model-jobs", "--model-timeout", "--model-cache"]
     if result.command == "autoprove" and not redrafts(result):
         idle += ["--claim-select", "--formalize-out", "--formalize-rigor", "--statement-policy"]
     return [flag for flag in idle if result.given(flag)]

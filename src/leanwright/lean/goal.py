@@ -80,6 +80,11 @@ class Constant(Frozen):
     body: tuple[str, ...]
     """The symbols of a definition's value."""
 
+    @property
+    def is_generated(self) -> bool:
+        helpers = ("casesOn", "brecOn", "below", "ctorIdx")
+        return any(part.startswith("_") or part in helpers for part in self.name.split("."))
+
     def is_named_by(self, identifier: str) -> bool:
         """False for `Foo.missing`, which resolves to `Foo` with a field."""
         return self.kind == "theorem" or self.name.endswith(identifier.rpartition(".")[2])

@@ -1,14 +1,23 @@
 """Syntax trees from Lean's parser."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, Self
+
+from leanwright.source.text import Position
 
 TACTIC_SEQUENCE = "Lean.Parser.Tactic.tacticSeq"
 
 
 class UnparsableText(Exception):
     """Lean's parser rejected a text; the message is its own."""
+
+    def __init__(self, message: str) -> None:
+        super().__init__(message)
+        found = re.match(r"<input>:(\d+):(\d+): (?:error: )?(.*)", message, re.S)
+        line, column, self.reason = found.groups() if found else ("1", "0", message)
+        self.position = Position(int(line), int(column))
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -48,6 +57,14 @@ class Syntax:
                 yield child
             else:
                 yield from child.outermost(*kinds)
+
+    def within(self, span: range) -> "Syntax":
+        """The largest nodes that lie in the span, gathered under one."""
+        if span.start <= self.start and self.stop <= span.stop:
+            return self
+        touched = (c for c in self.children if c.start < span.stop and span.start < c.stop)
+        parts = tuple(child.within(span) for child in touched)
+        return Syntax("null", span.start, span.stop, parts, self.source) if self.children else self
 
     def steps(self) -> list["Syntax"]:
         """The tactics of a tactic sequence."""

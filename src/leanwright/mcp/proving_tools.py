@@ -80,8 +80,8 @@ def register(server: MCPServer[Any], session: Session) -> None:
             raise BadInput(f"hole-time is set to {configured!r}; write it as 30s or 5m") from error
 
     def options(hole_time: float | None, dry_run: bool, **others: Any) -> ProvingOptions:
-        native = session.allow_native
-        return ProvingOptions(seconds(hole_time), dry_run=dry_run, allow_native=native, **others)
+        others |= {"allow_native": session.allow_native, "models": session.models()}
+        return ProvingOptions(seconds(hole_time), dry_run=dry_run, **others)
 
     async def as_sent(file: str) -> Source:
         """Read before the call queues, since its line number refers to this text."""
@@ -111,6 +111,9 @@ def register(server: MCPServer[Any], session: Session) -> None:
         call: Call,
         declaration: Annotated[str, Field(description="Finds the hole if it has moved.")] = "",
         column: Column = None,
+        salvage: Annotated[
+            bool, Field(description="Repair or search the steps that fail.")
+        ] = False,
         hole_time: HoleTime = None,
         dry_run: bool = False,
     ) -> Annotated[CallToolResult, filling.Filled]:
@@ -122,7 +125,7 @@ def register(server: MCPServer[Any], session: Session) -> None:
         def work(say: Say) -> filling.Filled:
             session.target(file, writes=True)
             chosen = options(hole_time, dry_run)
-            return filling.fill_hole(workspace, seen, place, proof, chosen, Told(say))
+            return filling.fill_hole(workspace, seen, place, proof, chosen, Told(say), salvage)
 
         return reply(await session.search(call, work))
 
@@ -233,7 +236,7 @@ def register(server: MCPServer[Any], session: Session) -> None:
                 reasons = "; ".join(describe(error))
                 raise BadInput(f"`previous` is not a handoff ({reasons})") from error
             return dispatching.run_dispatch(
-                json.dumps(dispatch), last, seconds(hole_time)
+                json.dumps(dispatch), last, seconds(hole_time), models=session.models()
             ).to_json()
 
         return reply(await session.search(call, work))

@@ -46,6 +46,7 @@ class Session:
         self.workspace, self.allow_native = workspace, allow_native
         self.choice, self.arxiv, self._verifier = choice or ModelChoice(), arxiv, verifier
         self.root = workspace.project.root.resolve()
+        self._models = Models(self.root, self.choice)
         # Two queues, so that a long search never holds up a question.
         self._questions = anyio.CapacityLimiter(max(2, workspace.jobs))
         self._searches = anyio.CapacityLimiter(workspace.jobs)
@@ -68,9 +69,15 @@ class Session:
     def memory(self) -> Memory:
         return Memory(state_folder(self.state_root("memory"), "memory"))
 
+    def models(self) -> Models:
+        """A tool call is a run, with limits of its own."""
+        if self._models.strong:
+            self.state_root("replies")
+        return self._models.renewed()
+
     def verifier(self) -> Verifier | None:
         """Of proofs in prose, if the user named one or a model."""
-        if self._verifier or not (model := Models(self.root, self.choice).strong):
+        if self._verifier or not (model := self.models().strong):
             return self._verifier
         return ModelVerifier(model, self.state_root("verifier"), self.arxiv)
 

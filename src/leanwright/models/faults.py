@@ -40,6 +40,9 @@ SHORTEST_SECRET = 8
 class ModelFault(EnvironmentFailure):
     """Catch it and go on. Left uncaught, it is one line for the user and exit code 4."""
 
+    is_lasting = False
+    """The model will not be called again in this run."""
+
     def __init__(self, cause: Cause, detail: str = "", model: str = "") -> None:
         super().__init__(cause, redacted(" ".join(detail.split()))[:DETAIL_LENGTH], model)
         self.cause = cause

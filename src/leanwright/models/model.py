@@ -39,7 +39,7 @@ class Models:
     """One for each run. If only one model is named, it is both the strong and the fast one."""
 
     def __init__(self, root: Path, choice: ModelChoice | None = None) -> None:
-        self.choice = choice = choice or ModelChoice()
+        self._root, self.choice = root, (choice := choice or ModelChoice())
         self.meter = Meter(choice.tokens)
         self.cache = ReplyCache(root) if choice.cache else None
         self.slots = threading.Semaphore(choice.jobs)
@@ -47,6 +47,12 @@ class Models:
         models = [Model(name, self) for name in names]
         self.strong = models[0] if models else None
         self.fast = models[-1] if models else None
+
+    def renewed(self) -> "Models":
+        """For a further run in this process. What it asks again is a retry, not a resumption."""
+        other = Models(self._root, self.choice)
+        other.cache, other.slots = self.cache, self.slots
+        return other
 
     def require(self, needer: str) -> "Model":
         """The strong model, for work that cannot be done without one."""
@@ -122,7 +128,7 @@ class Model:
         self, read: Callable[[str], T], prompt: str, temperature: float | None, corrections: int
     ) -> tuple[str, T]:
         if last := self._last_fault:
-            raise ModelFault(last.cause, last.detail, self.label)
+            raise last.with_traceback(None)
         try:
             text = prompting.answer_in(redacted(self._call(prompt, temperature)))
             self._outages = 0
@@ -131,7 +137,7 @@ class Model:
             fault = self.blame(raised.cause, raised.detail)
         self._outages = self._outages + 1 if fault.cause in OUTAGES else 0
         if fault.cause == "budget" or self._outages >= MAX_OUTAGES:
-            self._last_fault = fault
+            self._last_fault, fault.is_lasting = fault, True
         if not corrections or fault.cause != "malformed":
             raise fault
         again = prompting.prompt("again", request=prompt.rstrip(), fault=fault.detail)

@@ -42,16 +42,20 @@ def answer_in(reply: str) -> str:
 
 
 def code_in(reply: str) -> str:
-    """The last fenced block of Lean, or of anything; or all of a reply that has no fence."""
+    return blocks_in(reply)[-1]
+
+
+def blocks_in(reply: str) -> list[str]:
+    """The fenced blocks of Lean, or else of anything; or all of a reply that has no fence."""
     blocks = list(FENCED.finditer(reply))
     if not blocks:
-        return reply
-    block = ([b for b in blocks if b[2].strip().lower().startswith("lean")] or blocks)[-1]
-    if not block[4]:
+        return [reply]
+    blocks = [b for b in blocks if b[2].strip().lower().startswith("lean")] or blocks
+    if not blocks[-1][4]:
         raise ModelFault("truncated", "its code block does not end")
-    if not block[3].strip():
+    if not blocks[-1][3].strip():
         raise ModelFault("malformed", "its code block is empty")
-    return block[3].strip("\n").rstrip()
+    return [block[3].strip("\n").rstrip() for block in blocks]
 
 
 def value_in(reply: str, shape: type[Shape]) -> Shape:

@@ -16,6 +16,8 @@ from leanwright.source import baseline
 MAX_OVERSIZE_LINES = 25
 """A worker stops at five lines. Where nothing smaller works, its parent takes up to this many."""
 CONFIRM_SECONDS = 120.0
+LEAST_ADVISED_SECONDS = 0.1
+"""With a model, each error has its turn, even once an earlier one has used up the time."""
 
 
 @dataclass
@@ -40,10 +42,11 @@ def mend(case: Case, draft: Draft, aids: Aids) -> Draft | None:
             dispatch = _dispatch(case, draft, draft.problems[0])
             if contract.rerun_refusal(dispatch, case.handoff):
                 return None
-            if seconds <= clock():
+            left = max(seconds - clock(), LEAST_ADVISED_SECONDS * bool(aids.advisers))
+            if left <= 0:
                 case.reason = "its time ran out; raise --hole-time"
                 return None
-            case.handoff = repair_error(dispatch, draft, seconds - clock(), aids)
+            case.handoff = repair_error(dispatch, draft, left, aids)
             mended = _accept(case, draft, dispatch, case.handoff)
             if mended is None:
                 return None

@@ -115,6 +115,8 @@ def _stuck(dispatch: Dispatch, mender: Mender, problem: Problem, work: Work) -> 
     proof_class = BLOCKER_CLASSES.get(classify(problem.message), "typeclass-coercion-elaboration")
     needed = "a changed goal, a new lemma, a model, or more time"
     reason = f"none of {len(mender.trials)} candidates worked in {mender.clock():.0f} s"
+    if asked := [trial for trial in mender.trials if trial.rule == "model"]:
+        reason += f"; the last of {len(asked)} by a model: {asked[-1].outcome}"
     if mender.oversize:
         proof_class, needed, reason = "needs-helper-lemma", "leave to change more lines", OVERSIZE
         diff = _diff(dispatch, mender, mender.oversize)
@@ -126,7 +128,10 @@ def _stuck(dispatch: Dispatch, mender: Mender, problem: Problem, work: Work) -> 
 
 def _work(mender: Mender, found: Lead | None) -> Work:
     trials, before = mender.trials, len(mender.root.draft.problems)
-    by_promise = sorted(trials, key=lambda t: not t.outcome.startswith(("got as far", "checks")))
+    by_promise = sorted(
+        trials,
+        key=lambda t: (not t.outcome.startswith(("got as far", "checks")), t.rule != "model"),
+    )
     lookups = [t for t in trials if t.rule in ("nearest name", "name by type", "add lemma")]
     return {
         "attempted_tools": list(dict.fromkeys(trial.rule for trial in trials)),

@@ -45,15 +45,7 @@ class Example:
 
 def examples_for(site: Site, goal: Goal) -> Iterator[Example]:
     """Best first, and made as they are asked for."""
-    command = site.command_text
-    target = _declaration(site, command)
-    wanted = tokens(_before_proof(command))
-    ranked = []
-    for theorem, score in _shortlist(site):
-        if text := _source_text(site, theorem):
-            ratio = Indel.normalized_similarity(wanted, tokens(_before_proof(text)))
-            ranked.append((score + 0.9 * ratio**2, theorem, text))
-    ranked.sort(key=lambda entry: -entry[0])
+    target, ranked = _declaration(site, site.command_text), like_theorems(site)
     if target and not site.is_whole_proof:
         script = script_of(target.value)
         yield Example(0.5, script, script, ())
@@ -62,6 +54,17 @@ def examples_for(site: Site, goal: Goal) -> Iterator[Example]:
         if found and not refusal(found.value, site.allow_native):
             weight = min(1.0, score / 1.7) ** 2 / (1 + rank / 3)
             yield _adapt(site, goal, found, target, theorem, weight)
+
+
+def like_theorems(site: Site) -> list[tuple[float, Theorem, str]]:
+    """Best first, each with its score and its source."""
+    wanted = tokens(_before_proof(site.command_text))
+    ranked = []
+    for theorem, score in _shortlist(site):
+        if text := _source_text(site, theorem):
+            ratio = Indel.normalized_similarity(wanted, tokens(_before_proof(text)))
+            ranked.append((score + 0.9 * ratio**2, theorem, text))
+    return sorted(ranked, key=lambda entry: -entry[0])
 
 
 def _shortlist(site: Site) -> list[tuple[Theorem, float]]:

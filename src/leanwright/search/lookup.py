@@ -69,6 +69,13 @@ def by_goal(document: Document, hole: Hole, count: int) -> list[Hit]:
     return [Hit(premises[at].name, float(scores[at])) for at in best(scores, count)]
 
 
+def statements_for(document: Document, hole: Hole, count: int) -> list[str]:
+    """The best premises, each as `name : type`."""
+    names = [hit.name for hit in by_goal(document, hole, count)]
+    types = document.request("types", names=names)["types"]
+    return [f"{name} : {type}" for name, type in zip(names, types, strict=True) if type]
+
+
 def _as_goal(document: Document, statement: str) -> Hole | None:
     end = document.commands[-1]
     # A statement may have no `_`, so each becomes a variable for Lean to bind.

@@ -31,7 +31,7 @@ class Definitions:
             new = [c for c in self._scope.constants(pending) if c.name not in found]
             found |= {c.name: c for c in new if is_own_definition(c)}
             pending = [name for c in new if c.name in found for name in c.body]
-        return [constant for constant in found.values() if not _is_generated(constant.name)]
+        return [constant for constant in found.values() if not constant.is_generated]
 
     def patterns(self, shown: str) -> int:
         """How often a definition takes apart its arguments, or their parts."""
@@ -90,8 +90,3 @@ class Definitions:
                 finally:
                     self._depth -= 1
         return self._recursions.get(name, Recursion())
-
-
-def _is_generated(name: str) -> bool:
-    parts = name.split(".")
-    return any(p.startswith("_") or p in ("casesOn", "brecOn", "below", "ctorIdx") for p in parts)

@@ -1,0 +1,1 @@
+"""Turns a rough proof, from a model or an agent, into one that is fit for the gate."""
