@@ -98,6 +98,13 @@ def test_cleanup_deletes_only_what_is_agreed(folder, terminal):
     assert ending(session)[0] == 0 and not any(path.exists() for path in paths)
 
 
+def test_a_review_of_the_project_is_confirmed_first(folder, lone_files, terminal):
+    lone_files(A=EASY.format("a"))
+    converse(session := terminal("review", "--scope=project"), ("every file", "y"))
+    status, said = ending(session)
+    assert status == 1 and "Scope: project" in said
+
+
 # What takes each command as far as a question. With no file named, the rest end at once.
 ASKING = {
     "prove": (["A.lean"], 2, "leanwright autoprove"),

@@ -177,6 +177,27 @@ def test_deep_scope_and_max_files_bound_the_lemmas_taken_on(folder, workspace):
     assert outcomes("--deep-scope=cross-file")[0] == [("t", "proved"), ("step", "proved")]
 
 
+def test_golf_shortens_the_theorems_that_were_filled_or_is_suggested(lone):
+    wordy = "theorem {} (p : Prop) (h : p) : p ∧ p := by\n  have unused := h\n  exact ⟨h, {}⟩\n"
+    name = written(lone, "Golf.lean", wordy.format("old", "h") + wordy.format("new", "sorry"))
+    suggested = run(lone, name, "--golf=prompt --dry-run")
+    assert "leanwright golf" in suggested.notes[0] and "-  have unused" not in suggested.diff
+    assert "golfed" in run(lone, name, "--golf=auto").notes[0]
+    now = (lone.project.root / name).read_text()
+    assert now.startswith(wordy.format("old", "h")) and now.count("unused") == 1
+
+
+def test_checkpoint_off_commits_no_repair(folder, workspace, git):
+    (folder.root / "lakefile.toml").unlink()
+    for tail, subjects in [("--checkpoint=false", []), ("", ["checkpoint(lean4): repair t"])]:
+        folder.write("A.lean", BACKWARDS.format("t"))
+        git("add", ".")
+        git("commit", "-qm", "start", "--allow-empty")
+        summary = run(workspace, "A.lean", f"--repair-only {tail}")
+        assert summary.files_touched == ["A.lean"]
+        assert [commit.partition(" ")[2] for commit in summary.commits] == subjects
+
+
 def test_an_outside_review_is_read_and_a_bad_one_is_reported(lone):
     class Carries(Guide):
         def outside_review(self, briefing):

@@ -81,3 +81,11 @@ def test_it_writes_only_what_it_owns_and_only_as_it_was(file):
     handoff = answer(dispatch)
     assert handoff.stop_reason == "operational-error" and "modified" in handoff.stop_detail
     assert (file.read_text(), other.read_text()) == (TEXT + "-- mine\n", TEXT)
+
+
+def test_with_leave_only_to_read_it_hands_back_the_diff(file):
+    dispatch = dispatch_for(file, 1)
+    dispatch["parameters"]["permission_level"] = "read-only"
+    handoff = answer(dispatch, hole_time=5)
+    assert (handoff.status, handoff.files_changed, file.read_text()) == ("solved", (), TEXT)
+    assert "+theorem easy" in handoff.artifacts[0].content

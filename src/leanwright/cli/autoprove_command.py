@@ -1,13 +1,7 @@
 """`leanwright autoprove`."""
 
 from leanwright.cli.common import finish, table_command, workspace_for
-from leanwright.errors import BadInput
 from leanwright.invocation import ParseResult
-
-# Valid by the invocation tables, but asking for work that this version cannot do.
-UNAVAILABLE: dict[str, list[object]] = {
-    "--golf": ["auto"],
-}
 
 
 @table_command("autoprove")
@@ -17,9 +11,6 @@ def command(parsed: ParseResult) -> None:
     from leanwright.commands.autoprove import autoprove
     from leanwright.commands.options import proving_options
 
-    for flag, values in UNAVAILABLE.items():
-        if parsed.value(flag) in values:
-            raise BadInput(f"this version cannot do what {flag} asks; run without it")
     target, formalize = parsed.positionals.get("scope"), parsed.value("--formalize")
     if formalize != "never":
         from leanwright.cli.autoformalize_command import run_loop, run_restage

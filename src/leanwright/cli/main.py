@@ -20,6 +20,7 @@ COMMANDS = {
     "learn": "Explore a subject, a declaration or a file with a tutor.",
     "solve": "Prove a problem in prose; a model judges the proof.",
     "verifier": "Serve the verifier of proofs in prose, over HTTP.",
+    "review": "Report errors, sorries, axioms and style, or what blocks the work.",
     "checkpoint": "Check the changed files, build, and commit.",
     "diagnose": "Check the tools and the project, or explain an error.",
     "golf": "Shorten finished proofs.",

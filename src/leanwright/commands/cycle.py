@@ -1,10 +1,13 @@
 """The proving cycle: plan, work, checkpoint, review, replan, then go on or stop."""
 
+from collections.abc import Iterable
 from pathlib import Path
 
 from leanwright.commands.committer import Committer
 from leanwright.commands.deep_phase import DeepPhase
+from leanwright.commands.file_work import FileWork
 from leanwright.commands.fill import Filling, Lanes, Round
+from leanwright.commands.golf_phase import golf_phase
 from leanwright.commands.guide import Guide
 from leanwright.commands.model_phase import ask_model
 from leanwright.commands.options import ProvingOptions
@@ -55,6 +58,8 @@ class Run:
                 self._review()
                 for work in state.sound.values():
                     self._guard.remember(work, self._reviews.stuck_holes)
+            if reason != "max-runtime" and golf_phase(state):
+                self._checkpoint()
         except KeyboardInterrupt:
             reason = "user-stop"
             if self._committer and state.options.commit:
@@ -113,9 +118,7 @@ class Run:
         )
 
         def work_on(path: Path) -> int:
-            work = state.works[path]
-            if self._committer:
-                self._committer.before_work(work)
+            self._before_editing([work := state.works[path]])
             try:
                 return Filling(work, round).run()
             finally:
@@ -135,10 +138,13 @@ class Run:
         is_due = self._repairs.is_triggered() or not pending
         if not (is_due and (files := self._repairs.waiting())):
             return 0
-        if self._committer:
-            for path in files:
-                self._committer.before_work(state.works[path])
+        self._before_editing(state.works[path] for path in files)
         return self._repairs.run(files)
+
+    def _before_editing(self, works: Iterable[FileWork]) -> None:
+        if self._committer:
+            for work in works:
+                self._committer.before_work(work)
 
     def _checkpoint(self) -> None:
         state = self.state
@@ -158,7 +164,10 @@ class Run:
             return
         doubted = [] if self._planner.accepts(stuck) else stuck.blockers[:1]
         holes = self._reviews.stuck_holes.items()
-        if self._siblings.offer([t for t, b in holes if b.kind == "false" or b in doubted]):
+        suspects = [task for task, b in holes if b.kind == "false" or b in doubted]
+        names = {task.result.file for task in suspects}
+        self._before_editing(work for work in self.state.works.values() if work.name in names)
+        if self._siblings.offer(suspects):
             self._checkpoint()
 
     def _summary(self, reason: StopReason | None) -> Summary:

@@ -53,6 +53,9 @@ def _fill(custody: Custody, hole_time: float) -> Handoff:
     work = _account(summary)
     if breach := _breach(budget, changes):
         return _fenced(dispatch, breach, work)
+    if dispatch.parameters.permission_level.startswith("read"):
+        work["artifacts"] = custody.written(changes)["artifacts"]
+        return _ending(dispatch, summary, work)
     written: list[Change] = []
     try:
         custody.require_unchanged()

@@ -1,10 +1,13 @@
 """The review phase: what a cycle wrote, and what it is stuck on. It covers only those files."""
 
+from bisect import bisect_right
+from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 
 from leanwright.commands.file_work import FileWork, Task
 from leanwright.commands.repair_phase import RepairPhase
+from leanwright.commands.repair_result import DeclarationResult
 from leanwright.commands.rerun_guard import RerunGuard
 from leanwright.commands.reviewing import exchange
 from leanwright.commands.reviewing.blockers import SHOWN, Blocker, StuckReview, worst_first
@@ -73,12 +76,15 @@ class ReviewPhase:
         return not (task.result.note or "").startswith("its declaration has an error")
 
     def _errors(self) -> Iterator[Blocker]:
-        stuck = [result for result in self._repairs.results() if result.outcome == "stuck"]
+        stuck = defaultdict[str, list[DeclarationResult]](list)
+        for result in sorted(self._repairs.results(), key=_line):
+            if result.outcome == "stuck":
+                stuck[result.file].append(result)
         for path, work in self._state.sound.items():
             for error in errors_in_scope(work) if self._repairs.has_tried(path) else ():
-                above = [r for r in stuck if r.file == work.name and r.line <= error.start.line]
                 blocker = error_blocker(work.name, error, "", "stop")
-                if tried := max(above, key=lambda result: result.line, default=None):
+                if above := bisect_right(stuck[work.name], error.start.line, key=_line):
+                    tried = stuck[work.name][above - 1]
                     blocker.declaration, blocker.reason = tried.declaration, tried.reason
                     if tried.blocker_kind in ("false-statement", "safety-guard"):
                         blocker.next_action = "redraft"
@@ -122,6 +128,10 @@ class ReviewPhase:
                 review.error = output.error
         self.reviews.append(review)
         state.progress.reviewed(review)
+
+
+def _line(result: DeclarationResult) -> int:
+    return result.line
 
 
 def _notes_on(hole: HoleResult) -> Iterator[Suggestion]:

@@ -5,7 +5,7 @@ from typing import Any
 
 from mcp.server import MCPServer
 
-from leanwright.mcp import planning_tools, prose_tools, proving_tools, reading_tools
+from leanwright.mcp import planning_tools, prose_tools, proving_tools, reading_tools, workflow_tools
 from leanwright.mcp.session import Session
 
 INSTRUCTIONS = """\
@@ -24,6 +24,6 @@ def build_server(session: Session) -> MCPServer[Any]:
         version=version("leanwright"),
         log_level="WARNING",
     )
-    for tools in (reading_tools, proving_tools, planning_tools, prose_tools):
+    for tools in (reading_tools, proving_tools, planning_tools, prose_tools, workflow_tools):
         tools.register(server, session)
     return server
