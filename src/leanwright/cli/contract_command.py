@@ -64,7 +64,7 @@ def validate_record(as_json: bool) -> None:
 @click.option("--hole-time", type=Duration(), default="30s", help="Of Lean's work on the error.")
 @model_options
 def run_record(previous: BinaryIO | None, hole_time: float, choice: Any) -> None:
-    """Run the dispatch on stdin and print its handoff. Writes no file.
+    """Run the dispatch on stdin and print its handoff. Writes only its owned_files.
 
     Exits 0 if solved, 1 if stuck or out of time, 2 on a protocol error.
     """

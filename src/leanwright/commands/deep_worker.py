@@ -53,7 +53,7 @@ def _fill(custody: Custody, hole_time: float) -> Handoff:
     work = _account(summary)
     if breach := _breach(budget, changes):
         return _fenced(dispatch, breach, work)
-    if dispatch.parameters.permission_level.startswith("read"):
+    if dispatch.parameters.permission_level != "edit":
         work["artifacts"] = custody.written(changes)["artifacts"]
         return _ending(dispatch, summary, work)
     written: list[Change] = []

@@ -32,7 +32,7 @@ from leanwright.contract.validation import describe
 from leanwright.errors import BadInput
 from leanwright.invocation import duration_seconds
 from leanwright.mcp.reading_tools import Column, Line
-from leanwright.mcp.replies import READS, WRITES, reply, require_small
+from leanwright.mcp.replies import WRITES, reply, require_small
 from leanwright.mcp.session import Call, Say, Session
 from leanwright.source.text import Source
 from leanwright.state.settings import flag_defaults
@@ -216,20 +216,22 @@ def register(server: MCPServer[Any], session: Session) -> None:
 
         return await in_turn(call, target, command)
 
-    @server.tool(annotations=READS)
+    @server.tool(annotations=WRITES)
     async def run_dispatch(
         dispatch: dict[str, Any],
         call: Call,
         previous: dict[str, Any] | None = None,
         hole_time: HoleTime = None,
     ) -> CallToolResult:
-        """Answers a run-contract/v1 dispatch for the `proof-repair` worker with a handoff.
-        `previous` is the last handoff for this task. Writes no file."""
+        """Answers a run-contract/v1 dispatch with a handoff. `previous` is the last handoff for
+        this task. A worker writes only its `owned_files`, and `proof-repair` none."""
 
         def work(_: Say) -> dict[str, Any]:
             require_small([dispatch, previous])
             for path in _paths_in(dispatch.get("file_baseline")):
-                session.inside(path)
+                is_dependency = ".lake" in session.inside(path).relative_to(session.root).parts
+                if is_dependency and dispatch.get("owned_files"):
+                    raise BadInput(f"{path} is in a dependency; work in a file of your own")
             try:
                 last = contract.Handoff.model_validate(previous) if previous else None
             except ValidationError as error:
