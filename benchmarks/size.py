@@ -79,18 +79,17 @@ def project(folder: Path, files: dict[str, str]) -> Path:
         git(folder, "config", "user.email", "benchmark@example.invalid")
         git(folder, "add", ".")
         git(folder, "commit", "-m", "start")
+        git(folder, "tag", "start")
     return folder
 
 
 def measure(base: Path, size: str, words: list[str], expected: tuple[int, str, int]) -> None:
     """`expected` is the exit code, a list in the result, and that list's length."""
-    copy = shutil.copytree(base, base.with_name("copy"))
-    try:
-        command = [sys.executable, "-c", MEASURED, *words, "--json"]
-        command += ["--jobs=1"] * (words[0] != "verify")
-        ran = subprocess.run(command, cwd=copy, capture_output=True, text=True)
-    finally:
-        shutil.rmtree(copy)
+    git(base, "reset", "--hard", "start")
+    shutil.rmtree(base / ".leanwright", ignore_errors=True)
+    command = [sys.executable, "-c", MEASURED, *words, "--json"]
+    command += ["--jobs=1"] * (words[0] != "verify")
+    ran = subprocess.run(command, cwd=base, capture_output=True, text=True)
     found = ran.returncode, expected[1], len(json.loads(ran.stdout).get(expected[1], "?"))
     if found != expected:
         sys.exit(f"{words} gave {found}, not {expected}:\n{ran.stderr[-2000:]}")

@@ -7,6 +7,7 @@ from leanwright.commands.goals import goals
 from leanwright.commands.try_tactics import try_tactics
 from leanwright.commands.verify import verify
 from leanwright.errors import BadInput, EnvironmentFailure
+from leanwright.lean.process import run
 from leanwright.lean.workspace import Workspace
 from leanwright.source.text import Source
 
@@ -122,3 +123,9 @@ def test_states_outlive_their_driver(folder, workspace):
         assert document.attempt(fatal, "decide", 30).status == "crashed"
         assert document.show(easy).endswith("⊢ n ≤ n + 1")
         assert document.attempt(easy, "omega", 30).status == "closed"
+
+
+def test_a_slow_reader_gets_all_of_a_long_input(tmp_path):
+    assert run(["sh", "-c", "sleep 0.3; wc -c"], tmp_path, {}, "x" * 10**6).stdout.split() == [
+        "1000000"
+    ]

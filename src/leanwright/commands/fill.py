@@ -4,7 +4,7 @@ import threading
 from collections import deque
 from collections.abc import Iterator
 from concurrent.futures import Future
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 
 from leanwright.commands.falsity import shown_false
@@ -96,7 +96,8 @@ class Filling:
 
     def _help(self) -> None:
         try:
-            with self._round.workspace.open(self._work.source) as document:
+            # If its driver dies before it has opened the file, the other lanes do its share.
+            with suppress(Stopped), self._round.workspace.open(self._work.source) as document:
                 for task in self._next_tasks():
                     self._search(document, task)
         finally:

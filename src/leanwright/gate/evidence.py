@@ -120,6 +120,7 @@ class Evidence:
             skip_proofs=skip_proofs,
             lint=lint,
         )
+        self._scratch.require_room()
         return Compiled(out, setup, [*read_header(driver, source).messages, *messages_of(reply)])
 
 

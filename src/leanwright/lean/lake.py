@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from filelock import Timeout
@@ -27,11 +27,22 @@ class Lake:
     @phase("lake")
     def run(self, *words: str, stdin: str = "", jobs: int | None = None) -> Finished:
         env = self._toolchain.environment() | {"GIT_ALLOW_PROTOCOL": "file"}
-        require_dependencies(self._root, self._lakefile, env)
         env |= {"LEAN_NUM_THREADS": str(jobs)} if jobs else {}
         command = [str(self._toolchain.program("lake")), "--no-cache", "--keep-toolchain", *words]
         with self._alone():
-            return run(command, self._root, env, stdin)
+            self._drop_torn_manifest()
+            require_dependencies(self._root, self._lakefile, env)
+            try:
+                return run(command, self._root, env, stdin)
+            finally:
+                self._drop_torn_manifest()
+
+    def _drop_torn_manifest(self) -> None:
+        """Lake writes one if there is none, and never starts again if that was cut short."""
+        manifest = self._root / "lake-manifest.json"
+        with suppress(OSError):
+            if not manifest.stat().st_size:
+                manifest.unlink()
 
     def failure(self, *words: str) -> str | None:
         """If the command fails, all that it printed."""

@@ -58,6 +58,7 @@ class ScratchBuild(Project):
     def _export(self, document: Document) -> dict[str, Any]:
         olean = str(Path(tempfile.mkdtemp(dir=self._folder.path), "module.olean"))
         document.request("export", timeout=FILE_SECONDS, out=olean)
+        self._folder.require_room()
         imported = {name: arts[0][0] for name, arts in document.setup["importArts"].items()}
         files = imported | {document.setup["name"]: olean}
         return {name: self._whole(file) for name, file in files.items()}

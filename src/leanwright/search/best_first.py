@@ -156,6 +156,8 @@ class Search:
             return None
         if attempt.suggestions:
             move = replace(move, tactic=attempt.suggestions[0])
+        elif tactic.endswith("?"):
+            return None  # or the search itself would be written into the file
         edge = node.outcomes[tactic] = Edge(
             node, move, [self._node(g, node, move) for g in attempt.subgoals]
         )

@@ -6,6 +6,9 @@ import subprocess
 import tempfile
 from pathlib import Path
 
+from leanwright.errors import WriteFailure
+
+PROBE_BYTES = 4096
 # Waits on a pipe that only we can write to. The second try is for a dying child's last write.
 SWEEPER = 'read _; rm -rf -- "$0" || { sleep 1; rm -rf -- "$0"; }'
 
@@ -24,6 +27,16 @@ class Scratch:
             stderr=subprocess.DEVNULL,
             start_new_session=True,
         )
+
+    def require_room(self) -> None:
+        """Lean does not notice when a file that it saves here is cut short."""
+        try:
+            with tempfile.TemporaryFile(dir=self.path, buffering=0) as probe:
+                probe.write(bytes(PROBE_BYTES))
+        except OSError as error:
+            raise WriteFailure(
+                f"cannot write in {self.path.parent}: {error.strerror}; make room, or set TMPDIR"
+            ) from error
 
     def close(self) -> None:
         if self._sweeper.returncode is None:

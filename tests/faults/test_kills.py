@@ -1,0 +1,68 @@
+"""200 kills in all. Each run starts from what the last one left."""
+
+import os
+import random
+import signal
+import tempfile
+import threading
+from collections import Counter
+from contextlib import suppress
+from functools import partial
+
+import moments
+import pytest
+
+from leanwright.lean.driver_process import Driver
+
+PARENT_KILLS, DRIVER_KILLS = 5, 165
+"""The first is for each moment."""
+EVENTS = {"lake": 2, "open": 4, "search": 4, "gate": 3, "write": 2, "build": 1, "commit": 1}
+"""How many of each every run has, at least."""
+
+
+@pytest.mark.parametrize("moment", EVENTS)
+def test_killing_the_parent(project, moment):
+    rng = random.Random(moment)
+    for _ in range(PARENT_KILLS):
+        project.add_holes()
+        delay = rng.choice([0, rng.uniform(0, 0.002 if moment == "write" else 0.02)])
+        act = partial(moments.die, delay, with_group=rng.random() < 0.5)
+        assert moments.Run(project, moment, rng.randint(1, EVENTS[moment]), act).summary() is None
+        project.require_unharmed()
+        assert moment not in ("build", "commit") or not project.holes()
+    project.require_next_run_to_finish()
+
+
+def test_killing_the_drivers(project, monkeypatch):
+    rng, kills, request = random.Random(0), Counter(), Driver.request
+    chances = {"open": 0.04, "search": 0.15, "gate": 0.3}
+
+    def kill(driver):
+        with suppress(ProcessLookupError):
+            os.kill(driver._process.pid, signal.SIGKILL)
+
+    def risky_request(driver, op, *arguments, **fields):
+        moment = moments.moment_of_request(op)
+        if rng.random() > chances[moment] or kills.total() >= DRIVER_KILLS:
+            return request(driver, op, *arguments, **fields)
+        kills[moment] += 1
+        killer = threading.Timer(rng.choice([0, rng.uniform(0, 0.004)]), kill, [driver])
+        killer.start()
+        try:
+            return request(driver, op, *arguments, **fields)
+        finally:
+            killer.join()
+
+    monkeypatch.setattr(Driver, "request", risky_request)
+    monkeypatch.setattr(tempfile, "tempdir", str(project.outside / "tmp"))
+    while kills.total() < DRIVER_KILLS:
+        project.add_holes(max(1, 8 - len(project.holes())))
+        summary = moments.prove(project.root, project.outside / "told")
+        project.require_unharmed()
+        assert summary.exit_code or not project.holes()
+        assert not {h.declaration for h in summary.holes if h.is_filled} & {*project.holes()}
+        assert not any(hole.outcome == "false" for hole in summary.holes)
+    assert all(kills[moment] >= 5 for moment in chances), kills
+    assert len(project.holes()) < project.count and "?" not in project.file.read_text()
+    monkeypatch.undo()
+    project.require_next_run_to_finish()
