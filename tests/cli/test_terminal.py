@@ -112,17 +112,23 @@ ASKING = {
     "disprove": (["A.lean:1"], 0, "REFUTED"),
     "review": (["--scope=project"], 2, "at a terminal"),
     "diagnose": (["cleanup", "--apply"], 0, "nothing was deleted"),
+    "refactor": (["A.lean"], 1, "sorry"),
+    "draft": (["zero is least", "--model=MODEL"], None, "theorem strict"),
+    "formalize": (["zero is least", "--draft-mode=skeleton", "--model=MODEL"], 1, "false"),
+    "learn": (["--style=game"], None, "track"),
     "setup": (["--if-missing"], 0, ""),
 }
 SERVES_STDIN = {"mcp"}
 
 
 @pytest.mark.parametrize("command", sorted(COMMANDS.keys() - SERVES_STDIN))
-def test_with_no_terminal_nothing_waits(folder, command):
+def test_with_no_terminal_nothing_waits(folder, scripted, command):
     """Its stdin stays open and silent, so any read would hang."""
     words, code, said = ASKING.get(command, ([], None, ""))
     (folder.root / "lakefile.toml").unlink()
     if words:
+        model = scripted({"lean": FALSE, "reading": "So it says."})
+        words = [word.replace("MODEL", model.cmd) for word in words]
         folder.write("A.lean", FALSE)
         folder.write(".leanwright/memory/kept", "")
     program = Path(sys.executable).with_name("leanwright")

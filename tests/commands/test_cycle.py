@@ -4,6 +4,7 @@ import json
 from dataclasses import replace
 
 import pytest
+from scripted_model import when
 
 from leanwright.commands import planning
 from leanwright.commands.deep import breach
@@ -12,6 +13,7 @@ from leanwright.commands.options import DeepOptions, proving_options
 from leanwright.commands.prove import prove
 from leanwright.gate.patches import Ruling
 from leanwright.invocation import COMMANDS, help_text, parse
+from leanwright.models import ModelChoice, Models
 from leanwright.source.text import Source
 
 LIBRARY = 'name = "case"\n[[lean_lib]]\nname = "L"\nglobs = ["L.+"]\n'
@@ -196,6 +198,17 @@ def test_checkpoint_off_commits_no_repair(folder, workspace, git):
         summary = run(workspace, "A.lean", f"--repair-only {tail}")
         assert summary.files_touched == ["A.lean"]
         assert [commit.partition(" ")[2] for commit in summary.commits] == subjects
+
+
+def test_a_model_reorders_the_holes_that_its_first_batch_left(lone, scripted):
+    order = {"steps": [{"goal": 2, "idea": "squint"}, {"goal": 7, "idea": "no such goal"}]}
+    model = scripted(when({"are waiting": order}), via="cmd")
+    text = "opaque P : Nat → Prop\n" + "".join(f"example : P {n} := sorry\n" for n in range(3))
+    models = Models(lone.project.root, ModelChoice(model.name, cache=False))
+    tail = "--batch-size=1 --max-cycles=2 --deep=never --dry-run"
+    summary = run(lone, written(lone, "Three.lean", text), tail, hole_time=0.06, models=models)
+    assert ["squint" in p.steps[0] for p in summary.plans if not p.is_forced] == [False, True]
+    assert "squint" in model.prompts[-1] and "⊢ P 2" in model.prompts[-1]
 
 
 def test_an_outside_review_is_read_and_a_bad_one_is_reported(lone):

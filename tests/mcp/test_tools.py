@@ -72,6 +72,15 @@ def dispatch_for(path):
     }
 
 
+def test_review_diagnose_and_checkpoint(server):
+    server.write("Reviewed.lean", COMM)
+    report = server.call("review", target="Reviewed.lean", mode="stuck")
+    assert (len(report["sorries"]), report["summary"]["next_action"]) == (1, "continue")
+    assert server.call("diagnose", what="no goals to be solved")["explained_by"] == "pattern"
+    assert "no git repository" in server.error("checkpoint", files=["Reviewed.lean"])
+    assert "outside the project" in server.error("checkpoint", files=["../Other.lean"])
+
+
 def test_check_dispatch_and_repair(server):
     path = server.write("Broken.lean", COMM.replace("sorry", "exact Nat.add_com a b"))
     [found] = server.call("check", target="Broken.lean")["diagnostics"]

@@ -89,7 +89,7 @@ def test_batch_size_limits_the_model_and_not_the_search(prove, scripted):
     model, text = scripted("No."), holes(3) + "example : 1 ≤ 2 := sorry\nexample : 2 ≤ 3 := sorry\n"
     summary = prove(text, model, batch_size=1, limits=Limits(max_cycles=1))
     assert (len(model.prompts), summary.sorries_after) == (3, 3)
-    summary = prove(holes(3), model, batch_size=1, choice={"cache": False})
+    summary = prove(holes(3), model, batch_size=1, planning=False, choice={"cache": False})
     assert (len(model.prompts), summary.cycles) == (3 + 9, 3)
 
 

@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from leanwright import contract
@@ -17,7 +18,7 @@ from leanwright.contract.dispatch import DeepBudget, DeepParameters
 from leanwright.contract.handoff import Candidate, Evidence
 from leanwright.errors import LeanwrightError
 from leanwright.invocation import duration_seconds
-from leanwright.repair.worker import Aids
+from leanwright.models import Models
 from leanwright.source.diff import changed_lines
 from leanwright.source.text import Source
 from leanwright.source.writer import write
@@ -34,17 +35,17 @@ class _Owner(Guide):
         return all(map(self._custody.owns, files))
 
 
-def fill_deep(dispatch: Dispatch, hole_time: float, aids: Aids) -> Handoff:
-    return in_custody(dispatch, lambda custody: _fill(custody, hole_time))
+def fill_deep(dispatch: Dispatch, hole_time: float, models: Models | None) -> Handoff:
+    return in_custody(dispatch, lambda custody: _fill(custody, hole_time, models))
 
 
-def _fill(custody: Custody, hole_time: float) -> Handoff:
+def _fill(custody: Custody, hole_time: float, models: Models | None) -> Handoff:
     dispatch = custody.dispatch
     assert isinstance(dispatch.parameters, DeepParameters)
     budget = dispatch.parameters.deep_budget
     if dispatch.budget.max_cycles == 0:
         return contract.stopped(dispatch, "max-cycles")
-    options = _options(dispatch, budget, hole_time)
+    options = replace(_options(dispatch, budget, hole_time), models=models)
     run = Run("deep", custody.workspace, custody.scope(), options, Progress(), _Owner(custody))
     summary = run.run()
     if summary.failures:

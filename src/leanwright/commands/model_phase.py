@@ -1,6 +1,6 @@
 """A model's turn at the holes on which search has had its own."""
 
-from itertools import islice
+import math
 from pathlib import Path
 
 from leanwright.commands.file_work import FileWork, Task
@@ -18,18 +18,11 @@ MOST_LINES = 80
 
 
 def ask_model(state: RunState, is_last: bool) -> int:
-    """About `--batch-size` holes, imported files first. Returns how many it filled."""
+    """About `--batch-size` holes. Returns how many it filled."""
     options = state.options
     if model_of(options) is None:
         return 0
-    works = sorted(state.sound.items(), key=lambda entry: len(state.imports[entry[0]]))
-    ready = (
-        (path, task)
-        for path, work in works
-        for task in work.open_tasks
-        if task.model_turn == "proof" and (is_last or not _awaits_search(task, options))
-    )
-    batch = list(islice(ready, options.batch_size))
+    batch = ready_for_model(state, is_last)[: options.batch_size]
 
     def work_on(path: Path) -> int:
         work, tasks = state.works[path], [task for file, task in batch if file == path]
@@ -42,6 +35,18 @@ def ask_model(state: RunState, is_last: bool) -> int:
         return sum(task.result.is_filled for task in tasks)
 
     return sum(state.each(list(dict(batch)), work_on).values())
+
+
+def ready_for_model(state: RunState, is_last: bool) -> list[tuple[Path, Task]]:
+    """In the plan's order, and else imported files first."""
+    works = sorted(state.sound.items(), key=lambda entry: len(state.imports[entry[0]]))
+    ready = (
+        (path, task)
+        for path, work in works
+        for task in work.open_tasks
+        if task.model_turn == "proof" and (is_last or not _awaits_search(task, state.options))
+    )
+    return sorted(ready, key=lambda entry: state.model_order.get(entry[1], math.inf))
 
 
 def _awaits_search(task: Task, options: ProvingOptions) -> bool:

@@ -46,7 +46,7 @@ class RerunGuard:
     def screen(self, files: list[Path]) -> bool:
         """Takes the holes that are refused out of the run. False if the user would restate one."""
         state = self._state
-        fresh = [path for path in files if path not in self._seen and not state.options.models]
+        fresh = [path for path in files if path not in self._seen]
         self._seen.update(fresh)
         known = {path: stored for path in fresh if (stored := self._load(state.works[path]))}
         state.list_holes(known)
@@ -83,8 +83,7 @@ class RerunGuard:
             if (blocker := stuck.get(task))
             and ((refused := task in self.refused) or not task.result.note)
         }
-        is_repeatable = not (state.options.models or any(w.changed_at for w in around))
-        if holes and is_repeatable and not state.options.dry_run:
+        if holes and not state.options.dry_run and not any(w.changed_at for w in around):
             stored = _Stored(
                 text=_digest(work.source.raw), setting=self._setting(work), holes=holes
             )

@@ -42,12 +42,12 @@ def run_dispatch(
         return _declined(dispatch, "capability", f"`contract run` serves only {served}")
     try:
         aids = aids or Aids(advisers=advisers_of(models))
-        return WORKERS[dispatch.worker](dispatch, hole_time, aids)
+        return WORKERS[dispatch.worker](dispatch, hole_time, aids, models)
     except KeyboardInterrupt:
         return contract.stopped(dispatch, "user-stop")
 
 
-def _repair(dispatch: Dispatch, hole_time: float, aids: Aids) -> Handoff:
+def _repair(dispatch: Dispatch, hole_time: float, aids: Aids, _: Models | None) -> Handoff:
     error = reported_error(dispatch)
     path = _listed(dispatch, error.file)
     if path is None:
@@ -70,11 +70,11 @@ def _repair(dispatch: Dispatch, hole_time: float, aids: Aids) -> Handoff:
 
 
 # One that edits files does so through `custody.in_custody`.
-WORKERS: dict[str | None, Callable[[Dispatch, float, Aids], Handoff]] = {
+WORKERS: dict[str | None, Callable[[Dispatch, float, Aids, Models | None], Handoff]] = {
     "proof-repair": _repair,
-    "sorry-filler-deep": fill_deep,
-    "proof-golfer": lambda dispatch, hole_time, _: golf_proofs(dispatch, hole_time),
-    "axiom-eliminator": lambda dispatch, hole_time, _: eliminate_axioms(dispatch, hole_time),
+    "sorry-filler-deep": lambda dispatch, seconds, _, models: fill_deep(dispatch, seconds, models),
+    "proof-golfer": lambda dispatch, hole_time, *_: golf_proofs(dispatch, hole_time),
+    "axiom-eliminator": lambda dispatch, hole_time, *_: eliminate_axioms(dispatch, hole_time),
 }
 
 

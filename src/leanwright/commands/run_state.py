@@ -36,6 +36,8 @@ class RunState:
         self.progress, self.guide = progress, guide
         self.counters = Counters()
         self.notes = list(scope.notes)
+        self.model_order: dict[Task, int] = {}
+        """The holes that a revised plan gives the model first."""
         sources, self.failures = each_file(workspace, scope.files, Source.read)
         name_of = workspace.project.name_of
         self.works = {
