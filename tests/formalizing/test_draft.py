@@ -68,6 +68,8 @@ def test_elab_check_decides_what_is_written(desk, model):
         drafted(TRUE, "--out=A.lean")
     for bad in (BROKEN, f"#eval 1\n{TRUE}"):
         drafted(bad, "--out=A.lean", "--overwrite")
+    [fault] = desk.json("draft", "x", model({"": (bad, TRUE)}))["usage"]["faults"]
+    assert fault["cause"] == "cheat" and "#eval" in fault["message"]
     assert desk.read("A.lean") == kept
     drafted(TRUE, "--out=A.lean", "--overwrite")
     assert desk.read("A.lean") == TRUE.replace(":= sorry", ":= by\n  sorry\n")

@@ -10,6 +10,7 @@ FALSE = "theorem below (n : Nat) : n - 1 < n := sorry"
 MENDED = "theorem below (n : Nat) (h : 0 < n) : n - 1 < n := sorry"
 HARD = "opaque secret : Nat\ntheorem hard : secret = 7 := sorry"
 QUICK = ("--hole-time=1s", "--deep=never")
+ATTEMPT = "--draft-mode=attempt"
 SOURCE = ("--source=proof.md", "--out=Out.lean", *QUICK)
 
 
@@ -70,7 +71,8 @@ def test_a_blueprint_goes_on_to_lean_is_redrafted_committed_and_resumed(desk, mo
     for words in (["init", "-q"], ["config", "user.name", "A"], ["config", "user.email", "a@b.c"]):
         git(*words)
     flag = model({"## Redraft": MENDED, "Claim\n\ntheorem thm:main": FALSE, "": TRUE})
-    report = desk.json("autoformalize", *SOURCE, "--claim-select=regex:.", flag)
+    report = desk.json("autoformalize", *SOURCE, "--claim-select=regex:.", ATTEMPT, flag)
+    assert (report["cycles"], len(report["commits"])) == (0, 5)
     assert (outcomes(report), report["stop_reason"]) == (["proved", "proved"], "queue-empty")
     assert (report["drafts"], report["redrafts"], report["exit_code"]) == (2, 1, 0)
     assert "n := 0" in model.prompts[-1] and report["claims"][1]["earlier"][0]["status"] == "false"

@@ -130,9 +130,7 @@ class _Loop:
     def _prove(self, result: ClaimResult) -> Summary:
         bench = self.bench
         if result.outcome == "stated" and result.statement and self.options.attempt:
-            summary = bench.attempt(result)
-            if summary.stop_reason == "user-stop":
-                return summary
+            bench.attempt(result)
         return bench.prove(result) if result.outcome == "stated" else Summary()
 
 

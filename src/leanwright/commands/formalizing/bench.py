@@ -89,14 +89,13 @@ class Bench:
         with self.sheet.workspace.open(self.sheet.source) as document:
             probe = f"\ntheorem _root_.suspicion_probe : type_of% @_root_.{name} := sorry"
             following = document.commands[command.index + 1]
-            for hole in (
-                command.holes and document.elaborate(following, probe, QUICK_SECONDS)[0].holes
-            ):
+            probed = document.elaborate(following, probe, QUICK_SECONDS) if command.holes else []
+            for hole in (hole for elaborated in probed for hole in elaborated.holes):
                 if found := suspicion(document, hole.states[0]):
                     result.outcome, result.note = found
         return True
 
-    def attempt(self, result: ClaimResult) -> Summary:
+    def attempt(self, result: ClaimResult) -> None:
         """One short cycle, with no deep attempt."""
         options = self.options
         quick = replace(
@@ -105,7 +104,11 @@ class Bench:
             deep=replace(options.deep, when="never"),
             limits=replace(options.limits, max_cycles=1),
         )
-        return self._run(result, quick, None)
+        summary = self._run(result, quick, None)
+        self.report.commits += summary.commits
+        self.report.note(*summary.notes)
+        if summary.stop_reason == "user-stop":
+            raise KeyboardInterrupt
 
     def prove(self, result: ClaimResult, guide: Guide | None = None) -> Summary:
         limits = self.options.limits

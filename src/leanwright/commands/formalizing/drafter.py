@@ -82,6 +82,8 @@ class Drafter:
                 statement.status, statement.problems = "refused", [f"it must be named {ending}"]
             if statement.elaborates or is_enough(statement):
                 break
+            if statement.status == "refused":
+                model.blame("cheat", statement.problems[0])
             problems = bullets(statement.problems)
             objections = prompt("drafting/rejected", code=statement.code, problems=problems)
         assert statement
