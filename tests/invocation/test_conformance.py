@@ -49,5 +49,6 @@ def test_defaults(command, tmp_path):
     extra = MODEL_DEFAULTS | (
         {"--json": False} if command in ("draft", "learn") else ENGINE_DEFAULTS
     )
+    extra |= {"--cluster": None} if command == "autoprove" else {}
     options = parse(command, "", tmp_path).options
     assert {flag: option.value for flag, option in options.items()} == DEFAULTS[command] | extra

@@ -10,6 +10,7 @@ from scripted_model import when
 
 from leanwright.commands.autoprove import autoprove
 from leanwright.commands.disprove import disprove
+from leanwright.commands.golf import golf
 from leanwright.commands.options import ProvingOptions
 from leanwright.commands.repair import repair
 from leanwright.commands.report import report
@@ -72,6 +73,18 @@ def test_a_repair(lone, show):
     assert texts(page, "h1") == ["1 of 1 declaration mended"]
     assert texts(row(page, "t"), ".deleted") == ["exact h"]
     assert "Type mismatch" in row(page, "t").inner_text()
+
+
+def test_a_golf_run(lone, show):
+    root = lone.project.root
+    (root / "C.lean").write_text(
+        "theorem t (p : Prop) (h : p) : p := by\n  have k := h\n  exact h\n"
+    )
+    golf(lone, root / "C.lean")
+    page = show(report(root).path)
+    assert texts(page, "h1") == ["1 proof shortened"]
+    assert "have k := h" in texts(row(page, "t"), ".deleted")
+    assert "tokens" in row(page, "t").inner_text() and "heartbeats" in texts(page, "header")[0]
 
 
 def test_a_record_of_the_first_release(folder, show):

@@ -31,6 +31,12 @@ COLOURS = {"stuck": "red", "conditional": "yellow"}
 )
 @click.option("--hole-time", type=Duration(), help="For each broken declaration. Default: 30s.")
 @click.option("--dry-run", is_flag=True, help="Print the diff; write nothing.")
+@click.option(
+    "--cluster",
+    metavar="ADDRESS",
+    envvar="LEANWRIGHT_CLUSTER",
+    help="A Ray cluster to search on: HOST:PORT, or auto.",
+)
 @native_option
 @jobs_option
 @json_option
@@ -40,6 +46,7 @@ def command(
     upgrade: bool,
     hole_time: float | None,
     dry_run: bool,
+    cluster: str | None,
     allow_native: bool,
     jobs: int | None,
     as_json: bool,
@@ -66,6 +73,7 @@ def command(
             dry_run=dry_run,
             allow_native=allow_native,
             models=Models(workspace.project.root, choice),
+            cluster=cluster,
         )
         result = repair(workspace, path, RepairOptions(proving, upgrade), Shown())
     finish(result, as_json, list(_lines(result, dry_run)), result.exit_code, result.failures)

@@ -18,6 +18,7 @@ from leanwright.commands.review_phase import ReviewPhase
 from leanwright.commands.run_state import RunState
 from leanwright.commands.scope import Scope
 from leanwright.commands.siblings import Siblings
+from leanwright.commands.spreading.holes import fill_from_cluster
 from leanwright.commands.summarize import summarize
 from leanwright.commands.summary import Progress, Summary
 from leanwright.lean.workspace import Workspace
@@ -96,7 +97,10 @@ class Run:
         state.progress.cycle_began(counters.cycles + 1, len(files))
         # A run of one cycle still gives deep mode its turn before search has all the time.
         is_only = is_last and not counters.cycles
-        gained = self._work(files, is_last and not is_only)
+        gained = 0
+        if state.options.cluster and files and not counters.cycles:
+            gained, files = fill_from_cluster(state, self._committer), state.pending_files()
+        gained += self._work(files, is_last and not is_only)
         gained += (0 if is_only else ask_model(state, is_last)) + self._deep.run()
         if not self._deep.rollback_failed:
             if is_only:

@@ -8,6 +8,7 @@ from typing import Literal
 
 from leanwright.commands.options import ProvingOptions
 from leanwright.commands.scope import Scope
+from leanwright.commands.spreading.offers import Offers
 from leanwright.commands.summary import HoleResult
 from leanwright.errors import LeanwrightError
 from leanwright.gate.patches import Admission, Patch, Ruling, admit, rule_again
@@ -82,6 +83,8 @@ class FileWork:
     uncommitted: list[str] = field(default_factory=list)
     """A commit subject for each change written since the last commit."""
     changed_at: float = 0
+    offers: Offers | None = None
+    """A cluster's, once the file has been sent there."""
 
     @property
     def open_tasks(self) -> list[Task]:

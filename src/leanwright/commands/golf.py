@@ -28,6 +28,9 @@ from leanwright.lean.document import Document
 from leanwright.lean.workspace import Workspace
 from leanwright.source.diff import unified_diff
 from leanwright.source.text import Source
+from leanwright.state.counters import Counters
+from leanwright.state.phases import phase, timed
+from leanwright.state.run_record import save_run
 
 MODEL_CALLS = {"off": 5, "quick": 5, "full": 15}
 """For each file."""
@@ -47,6 +50,7 @@ class GolfedFile:
         return sum((proof.after - proof.before for proof in self.proofs), self.size)
 
 
+@timed()
 def golf(
     workspace: Workspace,
     target: str | Path | Scope | None = None,
@@ -57,6 +61,7 @@ def golf(
     scope = target if isinstance(target, Scope) else resolve(workspace, target)
     options, progress = options or GolfOptions(), progress or GolfProgress()
     result, files = GolfResult(notes=list(scope.notes)), dict[Path, GolfedFile]()
+    counters = Counters()
     delegates = threading.Semaphore(options.max_delegates)
     deadline = time.monotonic() + (options.runtime or math.inf)
 
@@ -86,6 +91,9 @@ def golf(
         _add(result, file, name)
     result.files_touched = [workspace.project.name_of(path) for path in sorted(landing.written)]
     result.usage = options.models.usage() if options.models else None
+    is_dispatched = isinstance(target, Scope)
+    if result.proofs and not (options.dry_run or is_dispatched):
+        result.notes += save_run(workspace.project.root, "golf", counters, result.model_dump())
     return result
 
 
@@ -111,6 +119,7 @@ def first_error(document: Document) -> str | None:
     return None
 
 
+@phase("golf")
 def _golfed(
     workspace: Workspace, source: Source, scope: Scope, options: GolfOptions, has_time: HasTime
 ) -> GolfedFile:

@@ -8,6 +8,7 @@ from leanwright.commands.run_state import RunState
 from leanwright.gate.patches import Patch
 from leanwright.golf.file import golf_theorems
 from leanwright.golf.theorem import theorems_in
+from leanwright.state.phases import phase
 
 
 def golf_phase(state: RunState) -> bool:
@@ -27,6 +28,7 @@ def golf_phase(state: RunState) -> bool:
     return is_wanted
 
 
+@phase("golf")
 def _golf(state: RunState, filled: dict[Path, list[Task]], path: Path) -> None:
     work, options = state.works[path], state.options
     starts = {task.command_offset for task in filled[path]}

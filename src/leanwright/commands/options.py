@@ -41,6 +41,8 @@ class ProvingOptions:
     review_every: Literal["checkpoint", "never"] | int = "checkpoint"
     """A number counts filled holes."""
     golf: Literal["prompt", "auto", "never"] = "never"
+    cluster: str | None = None
+    """The address of a Ray cluster, whose nodes do the searching."""
     models: Models | None = field(default=None, compare=False)
     """The run's one set, so that its limits and its usage cover all the run's calls."""
     batch_size: int = 2
@@ -99,6 +101,7 @@ def proving_options(parsed: ParseResult, attended: bool = False) -> ProvingOptio
         review_source=value("--review-source"),
         review_every=int(cadence) if cadence.isdigit() else cadence,
         golf=value("--golf"),
+        cluster=value("--cluster"),
         models=Models(root, choice) if choice.model or choice.fast_model else None,
         batch_size=value("--batch-size"),
         repair_attempts=6 if like == "prove" else ProvingOptions.repair_attempts,

@@ -12,6 +12,7 @@ from leanwright.commands.file_work import FileWork
 from leanwright.commands.repair_file import FileRepair
 from leanwright.commands.repair_result import RepairOptions, RepairProgress, RepairResult
 from leanwright.commands.scope import Scope, resolve
+from leanwright.commands.spreading.parent import spread
 from leanwright.lean.import_graph import ImportGraph
 from leanwright.lean.scratch_build import ScratchBuild
 from leanwright.lean.workspace import Workspace
@@ -68,7 +69,7 @@ class Repairer:
         options: RepairOptions,
     ) -> None:
         self._workspace, self._works, self._imports = workspace, works, imports
-        self._options = options
+        self._scope, self._options = scope, options
         self._build = ScratchBuild(workspace.project.root)
         aids = Aids(advisers=options.advisers or advisers_of(options.proving.models), log=self._log)
         self._files = {
@@ -86,11 +87,16 @@ class Repairer:
         clean = set(self._build.built_without_holes(files, silent=self._options.upgrade))
 
         def repair_file(path: Path) -> None:
+            receive(path)
             if path not in clean:
                 self._files[path].run(is_imported=path in imported)
             progress.file_ended(self._works[path].name, self._files[path].results)
 
-        self._failures = each_file(self._workspace, files, repair_file, self._imports)[1]
+        works, options = [self._works[path] for path in files if path not in clean], self._options
+        with spread(
+            "repair", self._build, self._scope, works, options.proving, options.upgrade
+        ) as receive:
+            self._failures = each_file(self._workspace, files, repair_file, self._imports)[1]
 
     def result(self) -> RepairResult:
         works = self._works.values()

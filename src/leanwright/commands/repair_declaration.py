@@ -3,11 +3,13 @@
 from dataclasses import dataclass
 
 from leanwright.commands.repair_result import DeclarationResult
+from leanwright.commands.spreading.offers import Offers
+from leanwright.commands.spreading.repairs import mend_with
 from leanwright.editing.draft import Draft
 from leanwright.gate.patches import Patch, Ruling
 from leanwright.lean.driver_process import RequestFailed, Stopped
 from leanwright.repair.missing_import import missing_import
-from leanwright.repair.parent import CONFIRM_SECONDS, Case, mend
+from leanwright.repair.parent import CONFIRM_SECONDS, Case
 from leanwright.repair.upgrade.backward import with_backward_option
 from leanwright.repair.upgrade.deprecations import without_deprecations
 from leanwright.repair.upgrade.duplicates import resolve_duplicate, taken_name
@@ -24,6 +26,7 @@ class Entry:
     offset: int
     result: DeclarationResult
     case: Case
+    offers: Offers | None = None
     is_done: bool = False
     """Nothing more is to be tried, unless its errors change."""
     said: tuple[str, ...] = ()
@@ -116,7 +119,7 @@ def _import(entry: Entry, draft: Draft) -> Patch | None:
 def _mended(entry: Entry, draft: Draft, aids: Aids, upgrade: bool) -> Draft | None:
     result, case = entry.result, entry.case
     had = list(case.methods)
-    mended = mend(case, draft, aids)
+    mended = mend_with(entry.offers, case, draft, aids)
     result.blocker_kind = case.handoff.blocker_kind if case.handoff else None
     result.in_proof = result.blocker_kind != "safety-guard" and not had
     may_fall_back = upgrade and result.blocker_kind not in ("safety-guard", "false-statement")

@@ -190,9 +190,8 @@ class FileRepair:
         name, line = self._work.name, draft.source.position(draft.start).line
         result = DeclarationResult(file=name, line=line, declaration=draft.name)
         result.error = draft.problems[0].message.summary if draft.problems else None
-        self._entries.append(
-            Entry(draft.start, result, Case(name, self._options.proving.hole_time))
-        )
+        case = Case(name, self._options.proving.hole_time)
+        self._entries.append(Entry(draft.start, result, case, self._work.offers))
         return self._entries[-1]
 
     def _write(self, proposals: dict[Patch, Entry]) -> bool:

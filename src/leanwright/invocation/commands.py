@@ -132,7 +132,7 @@ COMMANDS = {
         _SCOPE,
         {
             **_ENGINE,
-            **_take("--repair-only", "--checkpoint"),
+            **_take("--repair-only", "--checkpoint", "--cluster"),
             **_vary("--planning", "on", "on", "off"),
             **_vary("--batch-size", 2),
             **_UNATTENDED_CYCLE,

@@ -5,6 +5,7 @@ from typing import NamedTuple
 from leanwright.invocation.kinds import (
     BOOL,
     CADENCE,
+    CLUSTER,
     COUNT,
     DURATION,
     MODEL,
@@ -134,6 +135,7 @@ FLAGS = {
     # The engine
     "--hole-time": Flag(DURATION, "30s", "All the Lean search that one hole gets.", SESSION),
     "--jobs": Flag(COUNT, None, "Lean processes at once; unset, what cores and memory allow."),
+    "--cluster": Flag(CLUSTER, None, "A Ray cluster to search on: HOST:PORT, or auto."),
     "--allow-native": Flag(BOOL, False, "Also accept native_decide and bv_decide."),
     "--dry-run": Flag(BOOL, False, "Print the diff and write nothing."),
     "--json": Flag(BOOL, False, "Print one JSON value; all else goes to stderr."),

@@ -86,8 +86,25 @@ def _read_model(text: str) -> str:
     return text
 
 
+def cluster_endpoint(text: str) -> tuple[str, int] | None:
+    """None for `auto`, the cluster that this machine belongs to."""
+    found = re.fullmatch(r"(?:ray://)?(?:([\w.-]+)|\[([0-9A-Fa-f:]+)\]):([0-9]{1,5})", text)
+    if found and int(found[3]) < 2**16:
+        return found[1] or found[2], int(found[3])
+    if text != "auto":
+        raise ValueError(f"{text!r} is not an address; use HOST:PORT, ray://HOST:PORT or auto")
+    return None
+
+
+def _read_cluster(text: str) -> str:
+    if text:
+        cluster_endpoint(text)
+    return text
+
+
 BOOL = Kind("BOOL", _read_bool)
 CADENCE = Kind("checkpoint|never|INT>=1", _read_cadence)
+CLUSTER = Kind("ADDRESS", _read_cluster)
 COUNT = at_least(1)
 DURATION = Kind("DURATION", _read_duration)
 MODEL = Kind("MODEL", _read_model)

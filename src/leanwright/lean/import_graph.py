@@ -28,10 +28,10 @@ class ImportGraph(Mapping[Path, set[Path]]):
         self._files, self._direct = dict.fromkeys(files), direct or {}
 
     @classmethod
-    def read(cls, project: Project, files: Sequence[Source | Path]) -> Self:
-        """A path stands for the text on disk."""
+    def read(cls, project: Project, files: Sequence[Source | Path], whole: bool = False) -> Self:
+        """A path stands for the text on disk. If `whole`, what they import is among the files."""
         given = {file.path if isinstance(file, Source) else file: file for file in files}
-        if len(given) < 2:
+        if len(given) < 2 and not whole:
             return cls(given)
         spelling = {path.resolve(): path for path in given}
         source_of = cache(project.own_source_of)
@@ -43,7 +43,7 @@ class ImportGraph(Mapping[Path, set[Path]]):
                     found = map(source_of, reader.imports_of(given.get(path, path)))
                     direct[path] = {spelling.get(real, real) for real in found if real} - {path}
                     pending += direct[path]
-        return cls(given, direct)
+        return cls(direct if whole else given, direct)
 
     def __getitem__(self, path: Path) -> set[Path]:
         if path not in self._files:

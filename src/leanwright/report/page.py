@@ -30,7 +30,7 @@ PHASES = {
     "repair": "Repairing",
     "refute": "Seeking counterexamples",
     "golf": "Shortening proofs",
-    "model": "Waiting for a model",
+    "model": "Working with a model",
     "cluster": "Waiting for the cluster",
     "gate": "Checking at the gate",
     "open": "Opening files",

@@ -13,7 +13,7 @@ PROJECT_FLAGS = frozenset(
 )
 USER_FLAGS = (
     PROJECT_FLAGS
-    | {"allow-native", "model", "fast-model"}
+    | {"allow-native", "cluster", "model", "fast-model"}
     | {"model-tokens", "model-jobs", "model-timeout", "model-cache"}
 )
 
