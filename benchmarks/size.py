@@ -13,7 +13,6 @@ import sys
 from pathlib import Path
 
 LAKEFILE = 'name = "big"\ndefaultTargets = ["Big"]\n[[lean_lib]]\nname = "Big"\nglobs = ["Big.+"]\n'
-HOLE, PROOF, BROKEN = "sorry", "omega", "omega\n  rfl"
 BLOCK = """\
 /-- Adds {n}. -/
 def add{n} (a : Nat) : Nat :=
@@ -32,7 +31,7 @@ theorem add{n}_swap (a b : Nat) (h : a = b) :
 theorem bound{n}
     (a b : Nat)
     (h : a + {n} < b) :
-    a < b + 1 := by
+    {claim} := by
   {proof}
 
 """
@@ -59,7 +58,8 @@ def module(number: int) -> str:
     above = (number - 1) // 2
     parent = f"import Big.M{above - (above % 50 == 49)}\n" * bool(number)
     if number % 50 == 49:
-        return parent + BLOCK.format(n=number, proof=HOLE if number % 100 == 49 else BROKEN)
+        proof = "sorry" if number % 100 == 49 else "omega\n  rfl"
+        return parent + BLOCK.format(n=number, claim="a < b + 1", proof=proof)
     return f"prelude\n{parent}theorem keep{number} (p : Prop) (h : p) : p := h\n"
 
 
@@ -114,9 +114,13 @@ def many_files(folder: Path, count: int, only: list[str]) -> None:
 
 
 def long_file(folder: Path, count: int, only: list[str]) -> None:
+    """The proofs are the cheapest that there are, so that any other cost stands out."""
+    proofs = {"Holes": "sorry", "Proved": "assumption", "Broken": "assumption\n  rfl"}
     files = {
-        f"{name}.lean": "".join(BLOCK.format(n=n, proof=proof) for n in range(count))
-        for name, proof in (("Holes", HOLE), ("Proved", PROOF), ("Broken", BROKEN))
+        f"{name}.lean": "".join(
+            BLOCK.format(n=n, claim=f"a + {n} < b", proof=proof) for n in range(count)
+        )
+        for name, proof in proofs.items()
     }
     base, size = project(folder / f"holes{count}", files), f"{20 * count:,} lines"
     if "lean" in only:

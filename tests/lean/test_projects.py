@@ -8,6 +8,7 @@ from leanwright.commands.try_tactics import try_tactics
 from leanwright.commands.verify import verify
 from leanwright.errors import BadInput, EnvironmentFailure
 from leanwright.lean.process import run
+from leanwright.lean.toolchain_cache import identity
 from leanwright.lean.workspace import Workspace
 from leanwright.source.text import Source
 
@@ -129,3 +130,18 @@ def test_a_slow_reader_gets_all_of_a_long_input(tmp_path):
     assert run(["sh", "-c", "sleep 0.3; wc -c"], tmp_path, {}, "x" * 10**6).stdout.split() == [
         "1000000"
     ]
+
+
+def test_a_toolchain_is_asked_about_itself_again_only_once_it_has_changed(folder, monkeypatch):
+    monkeypatch.setenv("XDG_CACHE_HOME", str(folder.root / "cache"))
+    lean, wrapper, asked = folder.write("lean/bin/lean", "old"), folder.write("wrapper", ""), []
+
+    def ask(flag):
+        asked.append(flag)
+        return lean.read_text() if flag == "--version" else str(folder.root / "lean")
+
+    assert identity(lean, [], ask) == identity(lean, [], ask) == (folder.root / "lean", "old")
+    assert len(asked) == 2
+    lean.write_text("newer")
+    assert identity(lean, [], ask)[1] == "newer"
+    assert identity(wrapper, [], ask) == identity(wrapper, [], ask) and len(asked) == 8

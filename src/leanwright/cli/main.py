@@ -1,5 +1,7 @@
 """The entry point. A command's module loads only when it runs, so that start-up stays quick."""
 
+import atexit
+import gc
 import importlib
 import json
 import sys
@@ -8,6 +10,7 @@ import click
 
 from leanwright.errors import LeanMissing, LeanwrightError
 
+COLLECT_EVERY = 100_000
 # Each name is served by `command` in `leanwright.cli.<name>_command`.
 COMMANDS = {
     "autoprove": "Fill the sorries of a file, folder, theorem or project.",
@@ -79,6 +82,9 @@ def leanwright() -> None:
 
 
 def main() -> None:
+    # By default the collector goes over every imported object many times, and again at exit.
+    gc.set_threshold(COLLECT_EVERY)
+    atexit.register(gc.freeze)
     try:
         try:
             leanwright()

@@ -3,13 +3,15 @@
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import TYPE_CHECKING
 
 import click
-from rich import progress as bars
-from rich.console import Console
 
 from leanwright.cli.summary_text import review_lines
 from leanwright.commands.summary import CycleReview, HoleResult, Plan, Progress
+
+if TYPE_CHECKING:
+    from rich import progress as bars
 
 
 class _Remarks(Progress):
@@ -36,7 +38,7 @@ class PlainProgress(_Remarks):
 
 
 class LiveProgress(_Remarks):
-    def __init__(self, bar: bars.Progress) -> None:
+    def __init__(self, bar: "bars.Progress") -> None:
         self._bar, self._filled = bar, 0
         self._task = bar.add_task("starting", filled=0, now="")
 
@@ -63,6 +65,9 @@ def shown_progress() -> Iterator[Progress]:
     if not sys.stderr.isatty():
         yield PlainProgress()
         return
+    from rich import progress as bars
+    from rich.console import Console
+
     columns = (
         bars.SpinnerColumn(),
         bars.TextColumn("{task.description}"),

@@ -5,6 +5,7 @@ import re
 import shutil
 import sys
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from platformdirs import user_cache_path
@@ -12,6 +13,7 @@ from platformdirs import user_cache_path
 from leanwright.errors import EnvironmentFailure, LeanMissing
 from leanwright.lean.elan import installed_name
 from leanwright.lean.process import lean_environment, run
+from leanwright.lean.toolchain_cache import identity
 
 SETUP_VERSION = "4.33.0"
 VERSION = re.compile(r"(?:^|:|version )v?(\d+\.\d+\.\d+(?:-rc\d+)?)(?=$|,)")
@@ -75,9 +77,9 @@ def find_toolchain(root: Path, pin: str | None = None) -> Toolchain:
             if not (name := installed_name(pin, _output(root, elan, "toolchain", "list"))):
                 continue
             choice = [f"+{name}"]
-        description = _output(root, program, *choice, "--version")
+        prefix, description = identity(program, choice, partial(_output, root, program, *choice))
         if not pin or choice or (wanted and _version(description) == wanted):
-            return Toolchain(Path(_output(root, program, *choice, "--print-prefix")), description)
+            return Toolchain(prefix, description)
         seen.append(_version(description) or description)
     cure = "leanwright setup" if wanted == SETUP_VERSION else f"elan toolchain install {pin}"
     found = (
