@@ -145,3 +145,10 @@ def test_a_toolchain_is_asked_about_itself_again_only_once_it_has_changed(folder
     lean.write_text("newer")
     assert identity(lean, [], ask)[1] == "newer"
     assert identity(wrapper, [], ask) == identity(wrapper, [], ask) and len(asked) == 8
+
+
+def test_the_driver_may_be_the_first_process_that_a_command_starts(folder):
+    (folder.root / "lakefile.toml").unlink()
+    folder.write("A.lean", "prelude\n")
+    for _ in range(2):  # the second knows the toolchain, so its lowest descriptors are still free
+        assert folder.leanwright("check", "A.lean", timeout=300).returncode == 0

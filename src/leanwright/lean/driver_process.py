@@ -1,6 +1,7 @@
 """One driver process, with its time and memory held in check from outside."""
 
 import contextlib
+import fcntl
 import json
 import os
 import select
@@ -54,7 +55,9 @@ class Driver:
         self._toolchain, launcher = project.toolchain, launcher_for(project.toolchain)
         env = launcher.environment(project.environment) | {"LEAN_BACKTRACE": "0"}
         self._log = tempfile.TemporaryFile()  # noqa: SIM115 - closed with the driver
-        cancels, self._cancels = os.pipe()
+        low, self._cancels = os.pipe()
+        cancels = fcntl.fcntl(low, fcntl.F_DUPFD_CLOEXEC, 5)  # clear of the protocol's 3 and 4
+        os.close(low)
         # The protocol moves off the standard streams, which `#eval` and panics write to.
         self._process = spawn(
             [*launcher.command, f"/dev/fd/{cancels}", project.toolchain.prefix],
