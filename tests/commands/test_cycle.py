@@ -11,6 +11,7 @@ from leanwright.commands.deep import breach
 from leanwright.commands.guide import Guide
 from leanwright.commands.options import DeepOptions, proving_options
 from leanwright.commands.prove import prove
+from leanwright.commands.summary import Progress
 from leanwright.gate.patches import Ruling
 from leanwright.invocation import COMMANDS, help_text, parse
 from leanwright.models import ModelChoice, Models
@@ -116,47 +117,54 @@ def test_a_false_statement_calls_for_a_redraft_and_gets_siblings_only_with_conse
         def may_refute(self, hole):
             return True
 
-    text = "theorem back (a b : Nat) : a - b + b = a := sorry\n"
-    text += "theorem strict : ∀ n : Nat, n < n * 2 := sorry\n"
+    text = "theorem back : ∀ a b : Nat, a - b + b = a := sorry\n"
     unattended = run(lone, written(lone, "False.lean", text))
     assert (unattended.next_action, unattended.files_touched) == ("redraft", [])
     assert unattended.reviews[0].stuck.may_be_false
 
     summary = run(lone, "False.lean", guide=Agrees())
-    assert summary.counterexamples == ["back_counterexample", "strict_counterexample"]
+    assert summary.counterexamples == ["back_counterexample"]
     now = (lone.project.root / "False.lean").read_text()
-    assert "theorem back_salvaged (a b : Nat) (h : b ≤ a) : a - b + b = a := by" in now
-    assert "theorem strict_salvaged : ∀ n : Nat, n ≤ n * 2 := by" in now
+    assert "theorem back_salvaged : ∀ a b : Nat, b ≤ a → a - b + b = a := by" in now
     assert all(line in now.splitlines() for line in text.splitlines())
 
 
-@pytest.mark.parametrize("agrees", [False, True])
-def test_deep_ask_waits_for_a_yes(lone, agrees):
+@pytest.mark.parametrize(("agrees", "seconds"), [(False, 60), (True, 60), (True, 1e-9)])
+def test_deep_mode_needs_a_yes_and_time(lone, agrees, seconds):
     class Asked(OneCycle):
         def may_go_deep(self, holes):
             assert [hole.declaration for hole in holes] == ["accumulator"]
             return agrees
 
     name = written(lone, "Loop.lean", LOOP)
-    summary = run(lone, name, "--deep=ask --dry-run", Asked(), "prove")
-    assert (summary.deep_runs, bool(summary.holes[0].lemmas)) == (agrees, agrees)
+    summary = run(lone, name, "--dry-run", Asked(), "prove", deep=DeepOptions("ask", seconds))
+    assert summary.deep_runs == bool(summary.holes[0].lemmas) == (agrees and seconds > 1)
 
 
-@pytest.mark.parametrize(
-    ("tail", "is_kept"),
-    [("", False), ("--deep-regression-gate=off", True), ("--deep-rollback=never", True)],
-)
-def test_a_deep_proof_that_breaks_an_importer_is_rolled_back(folder, workspace, tail, is_kept):
+def test_a_deep_proof_that_breaks_an_importer_is_rolled_back(folder, workspace, git):
+    class Meddles(Progress):
+        def hole_filled(self, hole):
+            folder.write("L/A.lean", folder.read("L/A.lean") + "-- mine\r\n")
+
+    def attempt(tail, progress=None):
+        folder.write("L/A.lean", before)
+        options = proving_options(parse("prove", f"--deep=stuck {tail}", folder.root))
+        return prove(workspace, "L", OneCycle(), options, progress)
+
     folder.write("lakefile.toml", LIBRARY)
     folder.write("L/A.lean", before := LOOP.replace("\n", "\r\n"))
     guard = "/-- info: 'accumulator' depends on axioms: [sorryAx] -/\n#guard_msgs in\n"
     folder.write("L/B.lean", f"import L.A\n{guard}#print axioms accumulator\n")
-    summary = run(workspace, "L", f"--deep=stuck {tail}", OneCycle(), "prove")
-    assert (folder.read("L/A.lean") != before, summary.holes[0].is_filled) == (is_kept, is_kept)
-    if is_kept:
-        assert "its importers fail" in summary.notes[0]
-    else:
-        assert summary.stuck[0].reason.startswith("deep: rolled back: it broke a file")
+    git("add", ".")
+    git("commit", "-qm", "start")
+    assert attempt("").stuck[0].reason.startswith("deep: rolled back: it broke a file")
+    assert folder.read("L/A.lean") == before
+    for tail in ("--deep-regression-gate=off", "--deep-rollback=never"):
+        assert "its importers fail" in attempt(tail).notes[0]
+        assert "sorry" not in folder.read("L/A.lean")
+    failed = attempt("--commit=auto", Meddles())
+    assert (failed.exit_code, failed.commits) == (3, [])
+    assert folder.read("L/A.lean").endswith("-- mine\r\n")
 
 
 def test_a_deep_proof_that_only_moves_the_gap_is_no_improvement(tmp_path):

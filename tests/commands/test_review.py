@@ -14,7 +14,7 @@ theorem helper (n : Nat) (h : 0 < n) : n ≠ 0 := sorry
 theorem main (n : Nat) (h : 0 < n) : n ≠ 0 ∧ 2 ≤ n := by
   refine ⟨helper n h, ?_⟩
   sorry
-theorem wordy (p : Prop) (h : p) : p := by exact h
+theorem wordy (p : Prop) (h idle : p) : p := by exact h
 theorem brittle (a b : Nat) (h : a = b) : a + 0 = b := by
   simp
   exact h
@@ -55,7 +55,7 @@ def test_the_changed_files_are_reviewed_by_code_a_hook_and_a_model(folder, git, 
     assert (finished.returncode, report["version"], report["build_status"]) == (1, "1.0", "passing")
     assert [(s["line"], s["theorem"]) for s in report["sorries"]] == [(3, "helper"), (6, "main")]
     assert report["axioms"]["custom"] == ["given"]
-    assert {9, 11, 12} <= {note["line"] for note in report["style_notes"]}
+    assert {7, 9, 11, 12} == {note["line"] for note in report["style_notes"]}
     assert [chance["line"] for chance in report["golfing_opportunities"]] == [7]
     assert report["summary"].keys() == {
         "total_sorries",

@@ -62,7 +62,10 @@ def command(
 def _lines(result: "Review") -> Iterator[str]:
     from leanwright.cli.summary_text import stuck_lines
 
-    count = len(result.files)
+    notes, count = [f"Note: {note}" for note in result.notes], len(result.files)
+    if not count:
+        yield from notes
+        return
     yield f"Scope: {result.scope}, {result.files[0] if count == 1 else f'{count} files'}"
     yield f"Build: {result.build_status}"
     sections: dict[str, list[str]] = {
@@ -85,9 +88,9 @@ def _lines(result: "Review") -> Iterator[str]:
         said = [f"it failed: {output.error}"] if output.error else map(str, output.suggestions)
         sections[f"From --{reviewer}"] = list(said)
     sections["Plan"] = [f"{n}. {step}" for n, step in enumerate(result.recommendations, 1)]
-    for title, entries in sections.items() if result.files else ():
+    for title, entries in sections.items():
         yield f"{title}:" if entries else f"{title}: none"
         yield from (indent(entry.rstrip(), 2) for entry in entries)
-    yield from (f"Note: {note}" for note in result.notes)
+    yield from notes
     if result.briefing:
         yield f"\nFor an outside reviewer:\n\n{result.briefing}"

@@ -37,6 +37,8 @@ class Evidence:
         self._compiled: Compiled | None = None
         self._latest: tuple[Source, Compiled] | None = None
         self.has_original_proofs = False
+        self.lints = False
+        """Set it to have the linters' warnings among the messages."""
 
     def close(self) -> None:
         self._scratch.close()
@@ -108,7 +110,7 @@ class Evidence:
         self._count += 1
         out = self._scratch.path / str(self._count)
         # Linters only warn, so they matter only where a warning can fail the build.
-        lint = not skip_proofs and any(
+        may_fail = any(
             word in source.text or word in setup["options"]
             for word in ("warningAsError", "#guard_msgs")
         )
@@ -118,7 +120,7 @@ class Evidence:
             text=source.text,
             out=str(out),
             skip_proofs=skip_proofs,
-            lint=lint,
+            lint=not skip_proofs and (may_fail or self.lints),
         )
         self._scratch.require_room()
         return Compiled(out, setup, [*read_header(driver, source).messages, *messages_of(reply)])

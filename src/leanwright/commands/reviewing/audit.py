@@ -31,6 +31,7 @@ class Audit:
     def of(cls, project: Project, source: Source, lines: list[Lines] | None = None) -> "Audit":
         """`lines` limits the axioms to the declarations there, and the lemmas that they use."""
         with closing(Evidence(project, source)) as evidence:
+            evidence.lints = True
             return cls(project.name_of(source.path), evidence.about(source, lines))
 
     @property

@@ -24,7 +24,7 @@ ADVICE: dict[BlockerClass | None, str] = {
 }
 ACTIONS: dict[NextAction, str] = {
     "continue": "Run `leanwright autoprove {place}`",
-    "deep": "Try {place} again with --deep=always and a larger --hole-time",
+    "deep": "Run `leanwright autoprove {place} --deep=always`, perhaps with more --hole-time",
     "repair": "Run `leanwright repair {place}`",
     "redraft": "Correct the statement at {place}",
     "golf": "Run `leanwright golf {place}`",

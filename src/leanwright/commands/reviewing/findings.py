@@ -48,7 +48,7 @@ def findings_of(
     lines = [(scope.line, scope.line) for scope in scopes if scope.line is not None]
     audit = Audit.of(workspace.project, source, lines or None)
     used = [span for span, _ in audit.declarations] if with_lemmas else []
-    with workspace.open(source, skip_proofs=False) as document:
+    with workspace.open(source) as document:
         return _Reader(document, audit, scopes, [*lines, *used]).read(is_stuck)
 
 
@@ -84,16 +84,15 @@ class _Reader:
         document, name = self._document, self._name
         holes, survey = [task.result for task in self._tasks], self._audit.survey
         axioms = self._audit.custom_axioms()
+        messages = [m for m in self._audit.facts.candidate_messages if self._covers(m.start.line)]
         sent = exchange.ReviewedFile(
             path=name,
             content=document.source.text,
             sorries=[exchange.OpenGoal.of(hole.line, hole.column, hole.goal) for hole in holes],
             axioms=sorted({use.axiom for use in axioms}),
-            diagnostics=[
-                exchange.Said.of(m) for m in document.messages if self._covers(m.start.line)
-            ],
+            diagnostics=list(map(exchange.Said.of, messages)),
         )
-        errors = [error for error in survey.errors if self._covers(error.start.line)]
+        errors = [message for message in messages if message.is_error]
         found = Findings(self._audit, sent, axioms=axioms)
         found.errors = self._remarks([(error.start.line, error.text) for error in errors])
         found.sorries = [
@@ -107,6 +106,7 @@ class _Reader:
         fragile = [(d, note) for d in self._drafts for note in style.fragile_steps(d)]
         found.style = self._remarks(
             [note for note in style.line_notes(document.source.text) if self._covers(note[0])]
+            + list(style.warning_notes(messages))
             + [note for draft in self._drafts for note in style.command_notes(draft)]
             + [note for _, note in fragile]
         )

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from leanwright.editing.draft import Draft
 from leanwright.editing.tree import kind_of
 from leanwright.lean.classify import classify
+from leanwright.lean.wire import Message
 from leanwright.search.placement import MAX_COLUMNS
 
 Note = tuple[int, str]
@@ -25,10 +26,13 @@ def line_notes(text: str) -> Iterator[Note]:
             yield number, "the line ends in white space"
 
 
-def command_notes(draft: Draft) -> Iterator[Note]:
-    for message in draft.messages:
+def warning_notes(messages: list[Message]) -> Iterator[Note]:
+    for message in messages:
         if message.severity == "warning" and classify(message) != "sorry":
             yield message.start.line, message.summary
+
+
+def command_notes(draft: Draft) -> Iterator[Note]:
     line = draft.source.position(draft.start).line
     if draft.text.startswith(PROBES):
         yield line, f"`{draft.text.split()[0]}` was left in; remove it, or put it under #guard_msgs"
@@ -43,9 +47,9 @@ def command_notes(draft: Draft) -> Iterator[Note]:
 
 def fragile_steps(draft: Draft) -> Iterator[Note]:
     """A new simp lemma changes what a bare `simp` leaves, and the next step needs just that."""
-    tree = draft.tree if "simp" in draft.text else None
-    for step in tree.find("simp", "simpAll") if tree else ():
-        assert tree
+    if "simp" not in draft.text or not (tree := draft.tree):
+        return
+    for step in tree.find("simp", "simpAll"):
         after = [later for later in tree.siblings(step) if later.start > step.start]
         is_bare = not any(node.text == "only" for node in tree.find("atom", within=step))
         is_on_goal = not any(kind_of(node) == "location" for node in step.walk())
