@@ -3,6 +3,7 @@
 import math
 import time
 from collections.abc import Callable
+from dataclasses import replace
 
 from leanwright import contract
 from leanwright.commands.custody import Custody, in_custody
@@ -18,11 +19,13 @@ from leanwright.editing.edits import differences
 from leanwright.gate.patches import Patch, admit
 from leanwright.golf.axioms import Eliminator
 from leanwright.invocation import duration_seconds
+from leanwright.models import Models
 from leanwright.source.text import Source
 
 
-def golf_proofs(dispatch: Dispatch, hole_time: float) -> Handoff:
-    return in_custody(dispatch, lambda custody: _golf(custody, hole_time))
+def golf_proofs(dispatch: Dispatch, hole_time: float, models: Models | None) -> Handoff:
+    options = GolfOptions(hole_time=hole_time, models=models)
+    return in_custody(dispatch, lambda custody: _golf(custody, options))
 
 
 def eliminate_axioms(dispatch: Dispatch, hole_time: float) -> Handoff:
@@ -42,7 +45,7 @@ class Writes(GolfProgress):
         return custody.written((self.first[path], after) for path, after in self.last.items())
 
 
-def _golf(custody: Custody, hole_time: float) -> Handoff:
+def _golf(custody: Custody, options: GolfOptions) -> Handoff:
     dispatch, parameters = custody.dispatch, custody.dispatch.parameters
     assert isinstance(parameters, GolfParameters)
     scopes = [custody.scope(target) for target in parameters.candidate_targets or [dispatch.target]]
@@ -50,9 +53,7 @@ def _golf(custody: Custody, hole_time: float) -> Handoff:
     # Later lines first, so that an edit does not move a target that is still to come.
     for scope in sorted(scopes, key=lambda scope: -(scope.line or 0)):
         if seconds_left() > 0 and not any(r.failures or r.interrupted for r in results):
-            options = GolfOptions(
-                parameters.search_mode, hole_time=hole_time, runtime=seconds_left()
-            )
+            options = replace(options, search=parameters.search_mode, runtime=seconds_left())
             results.append(golf(custody.workspace, scope, options, writes))
     proofs = [proof for result in results for proof in result.proofs]
     work = writes.work(custody)
@@ -98,7 +99,7 @@ def _eliminate(custody: Custody, hole_time: float) -> Handoff:
             failures += [failure.message for failure in landing.failures]
         if failures:
             break
-        left += [f"{name}: {d} rests on {', '.join(a)}" for d, a in eliminator.left.items()]
+        left += [f"{name}: {_shortfall(*entry)}" for entry in eliminator.left.items()]
         if refused:
             left.append(f"{name} was left as it is: {refused}")
         elif result != source:
@@ -137,6 +138,12 @@ def _without_axioms(
     patch = Patch(differences(source.text, 0, len(source.text), text))
     admission = admit(workspace.project, source, [patch], known=known)
     return admission.result, eliminator, next(iter(admission.rulings[patch].reasons), None)
+
+
+def _shortfall(declaration: str, axioms: list[str]) -> str:
+    if axioms == [declaration]:
+        return f"{declaration} is still an axiom"
+    return f"{declaration} rests on {', '.join(axioms)}"
 
 
 def _timer(dispatch: Dispatch) -> Callable[[], float]:

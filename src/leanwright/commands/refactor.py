@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from leanwright.commands.changed_files import ChangedFiles
 from leanwright.commands.each_file import each_file
 from leanwright.commands.golf import first_error
 from leanwright.commands.golf_result import Skip
@@ -24,7 +25,6 @@ from leanwright.golf.theorem import theorems_in
 from leanwright.lean.document import Document
 from leanwright.lean.workspace import Workspace
 from leanwright.source.diff import unified_diff
-from leanwright.source.git import Repository
 from leanwright.source.text import Source
 
 SEARCHES = {"quick": 2, "full": 5}
@@ -77,10 +77,7 @@ def _scope(workspace: Workspace, target: str | Path | None, options: RefactorOpt
     scope = resolve(workspace, target)
     if (options.scope or ("file" if target else "changed")) == "file":
         return scope
-    repository = Repository.holding(scope.files[0])
-    if repository is None:
-        raise BadInput("without git there is no telling what has changed; name a file")
-    changed = [path for path in scope.files if not repository.is_clean(path)]
+    changed = ChangedFiles.of(workspace.project.root, "name a file").among(scope.files).sources
     notes = () if changed else ("no Lean file has changed since the last commit; name a file",)
     return Scope(changed, scope.line, scope.column, (*scope.notes, *notes))
 

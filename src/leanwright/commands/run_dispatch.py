@@ -73,7 +73,7 @@ def _repair(dispatch: Dispatch, hole_time: float, aids: Aids, _: Models | None) 
 WORKERS: dict[str | None, Callable[[Dispatch, float, Aids, Models | None], Handoff]] = {
     "proof-repair": _repair,
     "sorry-filler-deep": lambda dispatch, seconds, _, models: fill_deep(dispatch, seconds, models),
-    "proof-golfer": lambda dispatch, hole_time, *_: golf_proofs(dispatch, hole_time),
+    "proof-golfer": lambda dispatch, seconds, _, models: golf_proofs(dispatch, seconds, models),
     "axiom-eliminator": lambda dispatch, hole_time, *_: eliminate_axioms(dispatch, hole_time),
 }
 

@@ -107,9 +107,10 @@ def _joint(body: Syntax) -> str:
 
 
 def _helper_fault(command: Syntax, is_allowed: bool) -> str | None:
-    kinds = {kind_of(node) for node in command.walk()}
-    is_plain = kind_of(command) in ("declaration", "lemma") and "attributes" not in kinds
-    if is_allowed and is_plain and "private" in kinds and kinds & {"theorem", "lemma"}:
+    docstrings = (n for n in command.children[0].children if kind_of(n) == "null")
+    start = max((n.stop for n in docstrings if n.text.startswith("/--")), default=command.start)
+    words = command.source[start : command.stop].split()[:2]
+    if is_allowed and words in (["private", "theorem"], ["private", "lemma"]):
         return None
     return "it adds a command" + (" that is not a plain private theorem" if is_allowed else "")
 

@@ -37,8 +37,11 @@ class Eliminator:
 
     def run(self, is_in_scope: Callable[[int], bool], has_time: Callable[[], bool]) -> None:
         """`is_in_scope` takes a command's index, which no edit here changes."""
+        drafts: dict[int, Draft] = {}
         for index in range(len(self._document.commands)):
-            draft = next((d for d in drafts_of(self._document) if d.command.index == index), None)
+            if not drafts or drafts[0].source is not self._document.source:
+                drafts = {draft.command.index: draft for draft in drafts_of(self._document)}
+            draft = drafts.get(index)
             if not (draft and DECLARES.search(draft.text) and draft.tree):
                 continue
             theorem = Theorem(draft)

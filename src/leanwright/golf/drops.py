@@ -1,10 +1,11 @@
 """Leaves out a step, or one lemma of a step, that the proof may not need."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterable, Iterator
 
 from leanwright.editing.edits import deleted, without
-from leanwright.editing.tree import Tree, kind_of
-from leanwright.golf.style import Change, in_place_of
+from leanwright.editing.tree import BY, Tree, kind_of
+from leanwright.golf.style import Change, in_place_of, is_useful_name
 from leanwright.lean.syntax import Syntax
 from leanwright.search.words import IDENTIFIER, roots_in
 from leanwright.source.text import Edit
@@ -12,6 +13,15 @@ from leanwright.source.text import Edit
 LISTED = ("simpLemma", "simpStar", "simpErase", "rwRule", "grindParam")
 BLOCKS = ("cdot", "case", "tacticNext_=>_")
 MAY_MEET_NO_GOAL = ("all_goals", "any_goals", "try", "repeat", "done", "skip")
+GIVING = frozenset(
+    {"exact", "apply", "refine", "have", "replace", "obtain", "specialize", "rw", "rwa"}
+    | {"simp", "simpa", "simp_all"}
+)
+STATING = frozenset({"typeSpec", "show", "sufficesDecl", "calc", "namedArgument"})
+NAMELESS = {"intro": "intros", "intros": "intros", "ext": "ext"}
+TAKING_APART = re.compile(
+    r"obtain (?P<shape>.+) := (?P<of>[^:\n]+)|rcases (?P<subject>[^:\n]+) with (?P<pattern>.+)"
+)
 BINDS = ("have", "let", "haveI", "letI")
 
 
@@ -31,6 +41,9 @@ def bound_name(step: Syntax) -> str | None:
 def drops(tree: Tree, step: Syntax) -> Iterator[Change]:
     if edit := _without_step(tree, step):
         yield Change(edit, "unused have" if bound_name(step) else "unused step")
+    if edit := _without_two_steps(tree, step):
+        yield Change(edit, "unused step")
+    yield from (Change(edit, "unused name", "syntax") for edit in _without_names(tree, step))
     for listed in tree.find("null", within=step):
         items = [child for child in listed.children if kind_of(child) in LISTED]
         if items and tree.steps_around(listed)[0] is step:
@@ -38,9 +51,47 @@ def drops(tree: Tree, step: Syntax) -> Iterator[Change]:
                 if edit := _without_item(step, items, item):
                     yield Change(edit, "unused lemma", "speed")
     for node in reversed(list(step.walk())):
-        if (span := _inferable(tree, node)) and tree.steps_around(node)[0] is step:
-            start = len(step.source[: span[0]].rstrip())
-            yield Change(Edit(start, span[1], ""), "needless detail", "syntax")
+        span, is_blank = _inferable(tree, node), _may_be_blank(tree, node)
+        if (span or is_blank) and tree.steps_around(node)[0] is step:
+            if span:
+                start = len(step.source[: span[0]].rstrip())
+                yield Change(Edit(start, span[1], ""), "needless detail", "syntax")
+            if is_blank:
+                yield Change(Edit(node.start, node.stop, "_"), "needless detail", "syntax")
+
+
+def _may_be_blank(tree: Tree, node: Syntax) -> bool:
+    """A compound argument, which unification may find. A statement is left whole."""
+    if kind_of(node) != "paren" or kind_of(owner := tree.parent(node)) != "app":
+        return False
+    step = tree.steps_around(node)[0]
+    around = (kind_of(outer) for outer in tree.ancestors(node) if outer.start >= step.start)
+    is_stated = first_word(step) not in GIVING or not STATING.isdisjoint(around)
+    is_plain = not (is_stated or tree.find(*BY, "syntheticHole", within=node))
+    return is_plain and node.start > owner.start
+
+
+def _are_spare(names: Iterable[Syntax], later: str) -> bool:
+    used = roots_in(later)
+    return not any(name.text in used or is_useful_name(name.text) for name in names)
+
+
+def _without_names(tree: Tree, step: Syntax) -> Iterator[Edit]:
+    """Of those that the step binds and nothing mentions."""
+    word, text = first_word(step), step.source
+    block = tree.steps_around(step)[:2][-1] if tree.siblings(step) == [step] else step
+    later = text[step.stop : max(step.stop, tree.siblings(block)[-1].stop)]
+    if word in NAMELESS and _are_spare(tree.find("ident", within=step), later):
+        yield Edit(step.start, step.stop, NAMELESS[word])
+    if found := TAKING_APART.fullmatch(step.text):
+        subject, shape = found["of"] or found["subject"], found["shape"] or found["pattern"]
+        if not roots_in(shape) & roots_in(later) - {"rfl"}:
+            yield Edit(step.start, step.stop, f"cases {subject}")
+    for arm in reversed(tree.find("inductionAlt", within=step)):
+        *_, names = arm.children[0].children[-1].children
+        is_own = names.kind == "null" and tree.steps_around(arm)[0] is step
+        if is_own and _are_spare(names.children, text[names.stop : arm.stop]):
+            yield Edit(names.start - 1, names.stop, "")
 
 
 def _inferable(tree: Tree, node: Syntax) -> tuple[int, int] | None:
@@ -72,6 +123,15 @@ def _without_step(tree: Tree, step: Syntax) -> Edit | None:
         return deleted(tree, step)
     # Starting at the step itself lets it be tried from the goal there.
     return Edit(step.start, following.start, "")
+
+
+def _without_two_steps(tree: Tree, step: Syntax) -> Edit | None:
+    """The second may only undo the first, or use what it made."""
+    siblings = tree.siblings(step)
+    steps = siblings[siblings.index(step) :][:3]
+    if len(steps) < 3 or steps[2].column != step.column or any(kind_of(s) in BLOCKS for s in steps):
+        return None
+    return Edit(step.start, steps[2].start, "")
 
 
 def _without_item(step: Syntax, items: list[Syntax], item: Syntax) -> Edit | None:

@@ -5,11 +5,14 @@ from functools import partial
 from typing import Literal
 
 from leanwright.editing.draft import Draft
+from leanwright.golf.closers import armed_closers, plain_closers, working_tactics
 from leanwright.golf.golfer import (
     GRACE_HEARTBEATS,
     LEAST_SEARCH_SECONDS,
+    SEARCHED_TOKENS,
     Budget,
     Golfer,
+    HasTime,
     small_changes,
 )
 from leanwright.golf.style import Change, rejection, widens
@@ -18,10 +21,12 @@ from leanwright.lean.document import Document
 
 SearchMode = Literal["off", "quick", "full"]
 SEARCH_SECONDS: dict[SearchMode, float] = {"off": 0, "quick": 30, "full": 60}
+DEEPER_SECONDS: dict[SearchMode, float] = {"off": 0, "quick": 6, "full": 60}
+"""Of that, the most for the methods that seldom pay."""
 FILE_SLOWDOWN = 0.08
 PRICE, LEAST_PRICE = 3, 15
 """A token saved may cost this many times the heartbeats of the file's average token."""
-SEARCH_SECONDS_A_TOKEN = 0.05
+Work = Callable[[Golfer, HasTime, float], None]
 
 
 def golf_theorems(
@@ -29,42 +34,51 @@ def golf_theorems(
     theorems: Sequence[Theorem],
     search: SearchMode,
     seconds_each: float,
-    has_time: Callable[[], bool] = lambda: True,
+    has_time: HasTime = lambda: True,
 ) -> list[Golfer]:
     """`has_time` can end it early, and what has been found by then stands."""
+    clock, left = document.clock(), SEARCH_SECONDS[search]
     tokens = {theorem: proof_tokens(theorem.draft) for theorem in theorems}
     average = sum(theorem.heartbeats for theorem in theorems) / max(1, sum(tokens.values()))
     budget = Budget(
         max(GRACE_HEARTBEATS, FILE_SLOWDOWN * sum(c.heartbeats for c in document.commands)),
         max(LEAST_PRICE, PRICE * average),
+        working_tactics(document, theorems[0].draft.command) if theorems and left else set(),
     )
     golfers = [Golfer(theorem, budget) for theorem in theorems]
-    clock, left = document.clock(), SEARCH_SECONDS[search]
 
-    def within(seconds: float) -> Callable[[], bool]:
+    def within(seconds: float) -> HasTime:
         deadline = clock() + seconds
         return lambda: clock() < deadline and has_time()
 
-    def close(golfer: Golfer, share: float) -> None:
-        nonlocal left
-        began = clock()
-        golfer.close(within(min(left, 2 * left * share, seconds_each / 2)))
-        left -= clock() - began
+    def sweep(seconds: float, chosen: list[Golfer], work: Work) -> float:
+        """Short proofs go first: they need less than their share, and leave it to the long ones."""
+        waiting, spent = sum(golfer.best.tokens for golfer in chosen), 0.0
 
-    # Short proofs go first: they need less than their share, and leave the rest to the long ones.
-    waiting = sum(tokens.values())
-    for golfer in sorted(golfers, key=lambda golfer: tokens[golfer.theorem]):
-        share, waiting = tokens[golfer.theorem] / waiting, waiting - tokens[golfer.theorem]
-        golfer.run(partial(close, golfer, share), partial(golfer.trim, within(seconds_each)))
+        def timed(golfer: Golfer, share: float) -> None:
+            nonlocal spent
+            if spent < seconds:
+                began = clock()
+                work(golfer, within(share), share)
+                spent += clock() - began
 
-    waiting = sum(golfer.best.tokens for golfer in golfers)
-    for golfer in sorted(golfers, key=lambda golfer: -golfer.best.tokens):
-        size, began = golfer.best.tokens, clock()
-        most = SEARCH_SECONDS_A_TOKEN * size * SEARCH_SECONDS[search] / SEARCH_SECONDS["quick"]
-        seconds = min(left, most, seconds_each, max(LEAST_SEARCH_SECONDS, left * size / waiting))
-        if seconds > 0 and has_time():
-            golfer.run(partial(golfer.search, within(seconds), seconds))
-        left, waiting = left - (clock() - began), waiting - size
+        for golfer in sorted(chosen, key=lambda golfer: golfer.best.tokens):
+            size = golfer.best.tokens
+            share = min(
+                seconds_each, max(LEAST_SEARCH_SECONDS, 2 * (seconds - spent) * size / waiting)
+            )
+            golfer.run(partial(timed, golfer, share), partial(golfer.trim, within(seconds_each)))
+            waiting -= size
+        return spent
+
+    # A rewrite is more direct than automation, so it has the first claim on a proof.
+    for golfer in golfers:
+        golfer.run(partial(golfer.trim, within(seconds_each)))
+    left -= sweep(left, golfers, lambda golfer, has_time, _: golfer.close(plain_closers, has_time))
+    left = min(left, DEEPER_SECONDS[search])
+    long = [golfer for golfer in golfers if golfer.best.tokens >= SEARCHED_TOKENS]
+    left -= sweep(left, long, lambda golfer, has_time, _: golfer.close(armed_closers, has_time))
+    sweep(left, long, Golfer.search)
     return golfers
 
 

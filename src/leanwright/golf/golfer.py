@@ -2,12 +2,13 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from functools import cached_property
 
 from leanwright.editing.draft import Draft
 from leanwright.editing.edits import as_run
 from leanwright.editing.tree import BY
-from leanwright.golf.closers import Cited, armed_closers, bare_closers
+from leanwright.golf.closers import Cited, Closers
 from leanwright.golf.drops import drops
 from leanwright.golf.rewrites import as_term, rewrites
 from leanwright.golf.style import (
@@ -30,7 +31,7 @@ from leanwright.search.prover import Prover
 SLOWDOWN, GRACE_HEARTBEATS = 0.5, 300
 """A proof may gain this share of its heartbeats, or this many if that is more."""
 NOISE_HEARTBEATS = 15
-CLOSER_HEARTBEATS = 1500
+LEAST_HEARTBEATS, CLOSER_HEARTBEATS = 50, 2500
 POLISH_SECONDS = 2.0
 SEARCHED_TOKENS = 12
 """Search seldom beats a shorter tail."""
@@ -46,7 +47,7 @@ class Version:
     """An estimate, until it has been judged."""
     changes: tuple[Change, ...] = ()
 
-    @property
+    @cached_property
     def tokens(self) -> int:
         return proof_tokens(self.draft)
 
@@ -59,7 +60,8 @@ class Budget:
     """How many more the file may take. A proof that gets faster adds to it."""
     price: float
     """The most heartbeats that saving one token is worth."""
-    unknown_tactics: set[str] = field(default_factory=set)
+    tactics: set[str]
+    """Those of the solvers that work here."""
 
 
 class Golfer:
@@ -70,6 +72,7 @@ class Golfer:
         self._trail = [self.best]
         self._tried: set[tuple[str, str]] = set()
         self._taken: dict[Change, tuple[str, str]] = {}
+        self._trimmed: Draft | None = None
         self._unbeaten: set[str] = set()
         self._tails: Tails | None = None
 
@@ -102,6 +105,8 @@ class Golfer:
 
     def trim(self, has_time: HasTime) -> None:
         """Right to left, since an edit changes only the goals after it."""
+        if self._latest.draft is self._trimmed:
+            return
         cursor = self._latest.draft.stop
         while has_time():
             for start, change in small_changes(self._latest.draft, cursor):
@@ -109,44 +114,40 @@ class Golfer:
                     cursor = start
                     break
             else:
+                self._trimmed = self._latest.draft
                 return
 
-    def close(self, has_time: HasTime) -> None:
+    def close(self, closers: Closers, has_time: HasTime) -> None:
         """Longest tail first: one tactic in the place of many."""
         scope = None
         for tail in self.tails:
             if not has_time():
                 return
             context = self._latest.draft.source.text[self._latest.draft.start : tail.stop]
-            place = f"{len(tail.text)} {context}"
+            place = f"{closers.__name__} {len(tail.text)} {context}"
             if place in self._unbeaten or len(tail.tokens) < 2 or rejection(tail.text, ""):
                 continue
             scope = scope or Scope(self.theorem.document, tail.hole.states[0])
-            if not any(self._replace(tail, t, "one tactic") for t in self._closers(tail, scope)):
+            found = self._closing(closers, tail, scope)
+            if not any(self._replace(tail, tactic, "one tactic") for tactic in found):
                 self._unbeaten.add(place)
 
-    def _closers(self, tail: Tail, scope: Scope) -> Iterator[str]:
+    def _closing(self, closers: Closers, tail: Tail, scope: Scope) -> Iterator[str]:
         document, state = self.theorem.document, tail.hole.states[0]
-        share = self.theorem.heartbeats * len(tail.text) // len(self.theorem.draft.text)
-        limit = min(self._ceiling, CLOSER_HEARTBEATS + 2 * share)
-
-        def guesses() -> Iterator[str]:
-            yield from bare_closers()
-            if not is_too_heavy(tail.text, "simpa"):
-                yield from armed_closers(tail, Cited.by(tail, describe(document, state), scope))
-
-        seen = {tail.text}
-        for tactic in guesses():
-            is_known = tactic.partition(" ")[0] not in self._budget.unknown_tactics
-            if tactic in seen or not is_known or is_too_heavy(tail.text, tactic):
+        share = self.theorem.heartbeats * len(tail.tokens) / self.original.tokens
+        worth = self._budget.price * len(tail.tokens) * (line_count(tail.text) > 1)
+        limit = int(min(self._ceiling, 2 * share + worth + LEAST_HEARTBEATS, CLOSER_HEARTBEATS))
+        goal = describe(document, state)
+        cited = Cited.by(tail, goal, scope)
+        for tactic in dict.fromkeys(closers(tail, goal, cited, self._budget.tactics)):
+            if tactic == tail.text or is_too_heavy(tail.text, tactic):
                 continue
-            seen.add(tactic)
             attempt = document.attempt(state, tactic, seconds_for(limit), heartbeats=limit)
-            if " " not in tactic and any("unknown tactic" in said for said in attempt.messages):
-                self._budget.unknown_tactics.add(tactic)
             if attempt.status == "closed":
                 polisher = Polisher(document, lambda tried: tried.recursive, POLISH_SECONDS)
-                yield polisher.polish(Proof(tactic, state=state)).text()
+                polished = polisher.polish(Proof(tactic, state=state)).text()
+                yield polished.removesuffix(" ..")
+                yield polished
 
     def search(self, has_time: HasTime, seconds: float) -> None:
         """A fresh proof of each long tail, with a share of `seconds` by its length."""
@@ -216,7 +217,11 @@ class Golfer:
 
     def _shorter(self, change: Change) -> Draft | None:
         draft = revised(self._latest.draft, [change.edit])
-        return draft if draft.tree and proof_tokens(draft) < self._latest.tokens else None
+        # `exact ⟨a, b⟩` has one token more than `constructor` and two `exact`s, but is more direct.
+        most = self._latest.tokens + (
+            1 if change.is_likely and "\n" not in change.edit.text else -1
+        )
+        return draft if draft.tree and proof_tokens(draft) <= most else None
 
     def _take(self, change: Change, draft: Draft, extra: int) -> None:
         self._taken[change] = self._key(change)

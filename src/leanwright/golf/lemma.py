@@ -64,8 +64,8 @@ def lemmas_for(theorem: Theorem, tail: Tail) -> Iterator[Lemma]:
     hypotheses = describe(document, state).hypotheses
     for options in READABLE_PRINTINGS:
         prefix = "".join(f"set_option {option} true in " for option in options)
-        said = document.attempt(state, f"{prefix}trace_state", seconds, explain=True).messages
-        types, conclusion = _read_goal(said[0] if said else "")
+        said = document.attempt(state, f"{prefix}done", seconds, explain=True).messages
+        types, conclusion = _read_goal(said[0].removeprefix("unsolved goals\n") if said else "")
         if not conclusion or any(h.name not in types for h in hypotheses):
             continue
         stated = roots_in(" ".join([*types.values(), conclusion]))

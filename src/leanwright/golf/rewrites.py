@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from leanwright.editing.edits import atomic
 from leanwright.editing.tree import Tree, kind_of
-from leanwright.golf.drops import bound_name, first_word
+from leanwright.golf.drops import TAKING_APART, bound_name, first_word
 from leanwright.golf.style import SPLITS, Change, in_place_of, is_useful_name
 from leanwright.golf.theorem import tokens_of
 from leanwright.lean.syntax import TACTIC_SEQUENCE, Syntax
@@ -37,14 +37,14 @@ def rewrites(tree: Tree, step: Syntax) -> Iterator[Change]:
 def as_term(tree: Tree, by: Syntax) -> Iterator[Change]:
     """`by exact t` is `t`."""
     steps = by.children[1].steps() if len(by.children) > 1 else []
-    if len(steps) != 1 or first_word(steps[0]) not in ("exact", "apply"):
+    if len(steps) != 1 or first_word(steps[0]) not in ("exact", "apply", "rfl"):
         return
     term, text, parent = steps[0].children[-1], by.source, tree.parent(by)
     body = term.text
     gap = text[by.children[0].stop : steps[0].start]
     if kind_of(by) == "byTactic'":
         edit = Edit(by.start, by.stop, f"from{gap}{body}")
-    elif kind_of(parent) == "paren" and atomic(term) == term.text:
+    elif kind_of(parent) == "paren" and (term.kind == "atom" or atomic(term) == term.text):
         edit = Edit(parent.start, parent.stop, body)
     elif "\n" in gap:
         edit = Edit(len(text[: by.start].rstrip()), by.stop, gap + body)
@@ -106,6 +106,13 @@ def _anonymous_constructor(steps: Steps) -> Iterator[Rewrite]:
         yield 1 + len(terms), f"exact ⟨{', '.join(term.text for term in terms)}⟩"
 
 
+def _no_placeholders(steps: Steps) -> Iterator[Rewrite]:
+    if re.fullmatch(r"refine ⟨\?_(, \?_)*⟩", steps[0].text):
+        yield 1, "constructor"
+    elif found := re.fullmatch(r"refine ([^?\n]+?)( \??_)+", steps[0].text):
+        yield 1, f"apply {found[1]}"
+
+
 def _one_intro(steps: Steps) -> Iterator[Rewrite]:
     word, _, names = steps[0].text.partition(" ")
     if word not in ("intro", "rintro") or len(steps) < 2 or "\n" in steps[0].text + steps[1].text:
@@ -113,20 +120,18 @@ def _one_intro(steps: Steps) -> Iterator[Rewrite]:
     other, _, more = steps[1].text.partition(" ")
     if other in ("intro", "rintro") and names and more:
         yield 2, f"{max(word, other, key=len)} {names} {more}"
-    taken_apart = re.fullmatch(
-        r"obtain (?P<a>.+) := (?P<b>\S+)|rcases (?P<c>\S+) with (?P<d>.+)|subst (?P<e>\S+)",
-        steps[1].text,
-    )
-    if taken_apart:
-        name = taken_apart["b"] or taken_apart["c"] or taken_apart["e"]
-        shape = taken_apart["a"] or taken_apart["d"] or "rfl"
+    found = TAKING_APART.fullmatch(steps[1].text)
+    if found or other == "subst":
+        name = (found["of"] or found["subject"]) if found else more
+        shape = (found["shape"] or found["pattern"]) if found else "rfl"
         shape = f"({shape})" if "|" in shape and not shape.startswith("(") else shape
         if name in (words := names.split(" ")):
             yield 2, " ".join(["rintro", *(shape if w == name else w for w in words)])
 
 
 def _plain_call(step: Syntax) -> LemmaList | None:
-    call = LemmaList.leading(step.text)
+    """`unfold f` counts as `rw [f]`."""
+    call = LemmaList.leading(re.sub(r"^unfold (\S+)( at .*)?$", r"rw [\1]\2", step.text))
     return call if call and re.fullmatch(r"( at [^<;\n]+)?", call.after) else None
 
 
@@ -143,8 +148,12 @@ def _one_call(steps: Steps) -> Iterator[Rewrite]:
             yield 2, second.render(lemmas)
         elif first.lemmas == second.lemmas:
             yield 2, merged.render(first.lemmas)
-    elif first.tactic in ("simp", "rw") and second.tactic == "simp":
+    elif second.tactic == "rw":
+        if first.tactic == "simp":
+            yield 2, replace(merged, tactic="simp", options=first.options).render(lemmas)
+    else:
         is_narrow = first.tactic == "rw" or "only" in first.options
+        merged = second if second.tactic != "simp" else merged
         yield 2, replace(merged, options=(second if is_narrow else first).options).render(lemmas)
 
 
@@ -180,9 +189,10 @@ def _inlined(tree: Tree, steps: Steps) -> Edit | None:
     """A short `have` that is used once, or a `let` that is used at most twice."""
     step, name = steps[0], bound_name(steps[0])
     declared = tree.find("letIdDecl", within=step)
-    if not name or is_useful_name(name) or not declared or len(steps) < 2 or "\n" in step.text:
+    if not name or is_useful_name(name) or not declared or len(steps) < 2:
         return None
     value = declared[0].children[-1]
+    term = re.sub(r"^by\s+", "by ", value.text)
     uses = [
         token
         for later in steps[1:]
@@ -190,7 +200,7 @@ def _inlined(tree: Tree, steps: Steps) -> Edit | None:
         if token.text.partition(".")[0] == name and step.source[token.start - 1] != "."
     ]
     is_rare = 0 < len(uses) <= (2 if first_word(step) == "let" else 1)
-    if not is_rare or len(value.text) > MAX_INLINED_CHARACTERS:
+    if not is_rare or "\n" in term or len(term) > MAX_INLINED_CHARACTERS:
         return None
     text, done = "", steps[1].start
     for use in uses:
@@ -199,7 +209,11 @@ def _inlined(tree: Tree, steps: Steps) -> Edit | None:
             r"(using|exact|:=|[,\[⟨]) ?$", step.source[use.start - 6 : use.start]
         )
         is_bare = stands_alone and not field and step.source[use.stop : use.stop + 1] in ",]⟩\n"
-        text += step.source[done : use.start] + (value.text if is_bare else atomic(value)) + field
+        text += (
+            step.source[done : use.start]
+            + (term if is_bare or atomic(value) == value.text else f"({term})")
+            + field
+        )
         done = use.stop
     return Edit(step.start, done, text)
 
@@ -207,6 +221,7 @@ def _inlined(tree: Tree, steps: Steps) -> Edit | None:
 RULES: dict[str, Callable[[Steps], Iterator[Rewrite]]] = {
     "one exact": _one_exact,
     "anonymous constructor": _anonymous_constructor,
+    "no placeholders": _no_placeholders,
     "one intro": _one_intro,
     "one rewrite or simp": _one_call,
     "simpa": _simpa,

@@ -27,6 +27,7 @@ PURPOSES = {
         "the gate, without which nothing is called proved or written,": ("compile", "inspect"),
         "looking theorems up": ("theorems", "fit", "types", "ending_in"),
         "testing a statement": ("negate", "claim", "code"),
+        "auditing a proof, as `golf` and `refactor` do,": ("elab",),
         "deep mode": ("conjecture", "assume", "terms"),
         "repairing a file that others import": ("export",),
     }.items()

@@ -174,7 +174,7 @@ def register(server: MCPServer[Any], session: Session) -> None:
         """Shortens the finished proofs of `target`, with tokens and heartbeats before and after."""
 
         def command(text: str, say: Say) -> GolfResult:
-            chosen = GolfOptions(search, dry_run, max_delegates, seconds(None))
+            chosen = GolfOptions(search, dry_run, max_delegates, seconds(None), session.models())
             return golfing.golf(workspace, text, chosen, ToldOfGolf(say))
 
         return await in_turn(call, target, command)
@@ -192,7 +192,7 @@ def register(server: MCPServer[Any], session: Session) -> None:
         lemmas. Writes only the changes named in `apply`."""
 
         def command(text: str, _: Say) -> RefactorResult:
-            chosen = RefactorOptions(scope, search, extract_helpers, dry_run=not apply)
+            chosen = RefactorOptions(scope, search, extract_helpers, not apply, session.models())
             return refactoring.refactor(workspace, target and text, chosen, Chosen(apply))
 
         return await in_turn(call, target, command)
