@@ -4,9 +4,8 @@ from dataclasses import dataclass
 from typing import Literal
 
 from leanwright.golf.style import line_count
-from leanwright.golf.tails import Tails
-from leanwright.golf.theorem import Theorem, steps_of, tokens_of, tree_of
-from leanwright.lean.syntax import Syntax
+from leanwright.golf.tails import LastSteps, Tails
+from leanwright.golf.theorem import Theorem, steps_of, tree_of
 from leanwright.source.text import Edit
 
 Kind = Literal["library", "repeated", "long", "model"]
@@ -26,29 +25,16 @@ class Item:
 
 
 @dataclass(frozen=True)
-class Argument:
-    """The last steps of a block."""
+class Argument(LastSteps):
+    """The last steps of a block, known by their syntax alone."""
 
     theorem: Theorem
-    steps: tuple[Syntax, ...]
     is_block: bool
     """They are all of it."""
 
     @property
-    def start(self) -> int:
-        return self.steps[0].start
-
-    @property
-    def stop(self) -> int:
-        return self.steps[-1].stop
-
-    @property
-    def text(self) -> str:
-        return self.steps[0].source[self.start : self.stop]
-
-    @property
     def words(self) -> list[str]:
-        return [token.text for step in self.steps for token in tokens_of(step)]
+        return [token.text for token in self.tokens]
 
 
 class Plan:
@@ -80,7 +66,7 @@ def _arguments(theorem: Theorem) -> list[Argument]:
         siblings = tree.siblings(step)
         if tree.is_closing_step(step):
             argument = Argument(
-                theorem, tuple(siblings[siblings.index(step) :]), step is siblings[0]
+                tuple(siblings[siblings.index(step) :]), theorem, step is siblings[0]
             )
             if line_count(argument.text) >= LEAST_LINES and len(argument.words) >= LEAST_TOKENS:
                 found.append(argument)

@@ -17,11 +17,8 @@ PROBE = "(try (sorry; fail));"
 
 
 @dataclass(frozen=True)
-class Tail:
-    """The last steps of a block, which between them close one goal."""
-
+class LastSteps:
     steps: tuple[Syntax, ...]
-    hole: Hole
 
     @property
     def start(self) -> int:
@@ -41,6 +38,13 @@ class Tail:
 
     def nodes(self, *kinds: str) -> list[Syntax]:
         return [node for step in self.steps for node in step.walk() if kind_of(node) in kinds]
+
+
+@dataclass(frozen=True)
+class Tail(LastSteps):
+    """The last steps of a block, which between them close one goal."""
+
+    hole: Hole
 
 
 class Tails:
