@@ -6,6 +6,7 @@ from scripted_model import lean
 from leanwright.commands.refactor import refactor
 from leanwright.commands.refactor_result import Chosen, Consent, RefactorOptions
 from leanwright.errors import BadInput
+from leanwright.golf.lemma import Lemma
 from leanwright.models import ModelChoice, Models
 
 KNOWN = """\
@@ -167,3 +168,10 @@ def test_at_a_terminal_each_change_is_shown_and_asked_about(folder, terminal):
         session.sendline(answer)
     session.expect_exact("Changes: 1 of 4")
     assert [proof in folder.read("A.lean") for proof in proofs] == [True, False, True, True]
+
+
+def test_a_long_statement_is_broken_after_its_connectives():
+    claim = " ∧ ".join(f"first {n} + second {n} = third {n}" for n in range(6))
+    lines = Lemma((f"(h : {claim})",), claim, "exact h", ("h",)).declared_as("t").split("\n")
+    assert max(map(len, lines)) <= 100
+    assert all(line.endswith(("∧", ":", ":= by")) for line in lines[1:-1])

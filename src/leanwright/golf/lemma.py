@@ -3,9 +3,10 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from pathlib import Path
 from textwrap import dedent, indent
 
-from leanwright.editing.edits import as_run
+from leanwright.editing.edits import as_run, line_breaks
 from leanwright.golf.tails import Tail
 from leanwright.golf.theorem import Theorem
 from leanwright.lean.goal import describe
@@ -13,6 +14,7 @@ from leanwright.lean.holes import State
 from leanwright.lean.statements import PRINTINGS
 from leanwright.search.placement import MAX_COLUMNS
 from leanwright.search.words import roots_in
+from leanwright.source.text import Edit, Source
 
 MAX_STATEMENT_LINES = 8
 READABLE_PRINTINGS = PRINTINGS[:2]
@@ -28,15 +30,14 @@ class Lemma:
 
     def declared_as(self, name: str) -> str:
         lines = [f"private theorem {name}"]
-        *others, last = (*self.binders,) or ("",)
-        claim = f"{self.conclusion} := by"
-        pieces = [*others, f"{last} :".lstrip()]
-        pieces += [claim] if len(claim) + 4 <= MAX_COLUMNS else ["\n", *claim.split(" ")]
-        for piece in pieces:
-            if piece == "\n" or len(lines[-1]) + 1 + len(piece) > MAX_COLUMNS:
+        *others, last = self.binders or ("",)
+        for piece in (*others, f"{last} :".lstrip(), f"{self.conclusion} := by"):
+            if len(lines[-1]) + 1 + len(piece) > MAX_COLUMNS:
                 lines.append("   ")
-            lines[-1] += "" if piece == "\n" else f" {piece}"
-        return "\n".join([*lines, indent(self.proof, "  ")])
+            lines[-1] += f" {piece}"
+        blank, statement = Source(Path(), ""), [Edit(0, 0, "\n".join(lines))]
+        broken = blank.edited(statement).edited(line_breaks(blank, statement))
+        return f"{broken.text}\n{indent(self.proof, '  ')}"
 
     @property
     def is_readable(self) -> bool:
