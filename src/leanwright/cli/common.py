@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any, NoReturn
 
 import click
 
+from leanwright.cli.collector import imports_are_done
 from leanwright.errors import BadInput
 from leanwright.invocation import (
     ParseResult,
@@ -51,6 +52,7 @@ def workspace_for(target: str | None, jobs: int | None = None) -> "Workspace":
     from leanwright.commands.scope import anchor
     from leanwright.lean.workspace import Workspace
 
+    imports_are_done()
     workspace = Workspace(anchor(target), jobs)
     if jobs is None and (configured := flag_defaults(workspace.project.root).get("--jobs")):
         workspace.jobs = jobs = click.IntRange(1)(configured)

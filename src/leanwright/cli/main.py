@@ -1,16 +1,14 @@
 """The entry point. A command's module loads only when it runs, so that start-up stays quick."""
 
-import atexit
-import gc
 import importlib
 import json
 import sys
 
 import click
 
+from leanwright.cli.collector import spare_imports
 from leanwright.errors import LeanMissing, LeanwrightError
 
-COLLECT_EVERY = 100_000
 # Each name is served by `command` in `leanwright.cli.<name>_command`.
 COMMANDS = {
     "autoprove": "Fill the sorries of a file, folder, theorem or project.",
@@ -82,9 +80,7 @@ def leanwright() -> None:
 
 
 def main() -> None:
-    # By default the collector goes over every imported object many times, and again at exit.
-    gc.set_threshold(COLLECT_EVERY)
-    atexit.register(gc.freeze)
+    spare_imports()
     try:
         try:
             leanwright()

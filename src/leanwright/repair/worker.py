@@ -23,7 +23,7 @@ from leanwright.repair.memory import Memory
 from leanwright.repair.mender import Mender
 from leanwright.repair.signature import signature
 from leanwright.repair.territory import OffLimits, territory
-from leanwright.source.diff import unified_diff
+from leanwright.source.diff import diff_of_edits
 
 OVERSIZE = f"checks, but changes over {MAX_LINES} lines"
 SHOWN_ATTEMPTS = 40
@@ -96,8 +96,7 @@ def repair_error(dispatch: Dispatch, draft: Draft, seconds: float, aids: Aids) -
 
 def _diff(dispatch: Dispatch, mender: Mender, lead: Lead) -> str:
     old = mender.root.draft
-    new = old.source.edited(old.edits_to(lead.draft.source))
-    return unified_diff(old.source, new, reported_error(dispatch).file)
+    return diff_of_edits(old.source, old.edits_to(lead.draft.source), reported_error(dispatch).file)
 
 
 def _solved(dispatch: Dispatch, mender: Mender, found: Lead, memory: Memory) -> Handoff:

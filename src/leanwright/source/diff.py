@@ -104,6 +104,8 @@ def _quoted(name: str) -> str:
 
 def diff_of_edits(source: Source, edits: Sequence[Edit], name: str) -> str:
     """Compares only the lines around the edits, so that its cost does not grow with the file."""
+    if not edits:
+        return ""
     above = max(0, source.position(min(edits).start).line - 1 - CONTEXT_LINES)
     below = source.position(max(edits).stop).line + 1 + CONTEXT_LINES
     start, stop = (source.offset(Position(line, 0)) for line in (above + 1, below))

@@ -63,7 +63,7 @@ class Source:
     @cached_property
     def text(self) -> str:
         """With CRLF as LF. Every offset refers to this."""
-        return self.raw.replace("\r\n", "\n")
+        return self.raw.replace("\r\n", "\n") if "\r" in self.raw else self.raw
 
     @cached_property
     def _line_starts(self) -> list[int]:
@@ -71,7 +71,8 @@ class Source:
 
     @cached_property
     def _crlf_offsets(self) -> list[int]:
-        return [match.start() - seen for seen, match in enumerate(re.finditer("\r\n", self.raw))]
+        found = re.finditer("\r\n", self.raw) if len(self.text) < len(self.raw) else ()
+        return [match.start() - seen for seen, match in enumerate(found)]
 
     def offset(self, position: Position) -> int:
         if position.line > len(self._line_starts):
