@@ -114,6 +114,13 @@ def test_many_holes_share_one_search_process_and_one_gate(folder, workspace, wor
     assert work["drivers"] == 3
 
 
+def test_a_name_is_looked_for_where_it_is_declared(folder, workspace, work):
+    folder.write("A.lean", CORE + HOLE.format("Deep.wanted"))
+    for n in range(3):
+        folder.write(f"B{n}.lean", CORE + "-- see Deep.wanted\n")
+    assert len(goals(workspace, "wanted").holes) == work["drivers"] == 1
+
+
 def test_files_that_clash_are_searched_apart(folder, workspace):
     for name in "AB":
         folder.write(

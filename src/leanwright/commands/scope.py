@@ -17,6 +17,7 @@ from leanwright.source.text import Source
 
 PLACE = re.compile(r"(.+\.lean):([0-9]+)(?::([0-9]+))?")
 NAME = re.compile(r"(«[^»]+»|[^\W\d][\w'!?]*)(\.(«[^»]+»|[\w'!?]+))*")
+DECLARES = "(theorem|lemma|def|abbrev|instance|opaque|axiom|structure|class|inductive)"
 
 
 @dataclass(frozen=True)
@@ -97,12 +98,12 @@ def _own_files(workspace: Workspace, path: Path) -> Scope:
 
 
 def _declaration(workspace: Workspace, name: str) -> Scope:
-    last, found = name.rpartition(".")[2], []
+    last, found = name.rpartition(".")[2], list[tuple[str, Scope]]()
     unopened: list[LeanwrightError] = []
-    for path in lean_files(workspace.project.root):
-        # Only narrows down the files to open; Lean says what they declare.
-        if not re.search(rf"[\s.]{re.escape(last)}(?![\w'])".encode(), path.read_bytes()):
-            continue
+    likely, others = _mentions(workspace.project.root, last)
+    for at, path in enumerate([*likely, *others]):
+        if found and at == len(likely):
+            break
         try:
             with workspace.open(Source.read(path)) as document:
                 found += [
@@ -124,6 +125,17 @@ def _declaration(workspace: Workspace, name: str) -> Scope:
         places = ", ".join(f"{workspace.project.name_of(s.files[0])}:{s.line}" for _, s in found)
         raise BadInput(f"{name} could be any of {places}; name one as File.lean:LINE")
     return found[0][1]
+
+
+def _mentions(root: Path, word: str) -> tuple[list[Path], list[Path]]:
+    """The files that seem to declare it, and the rest, which may be thousands. Lean decides."""
+    cited = rf"[\s.]{re.escape(word)}(?![\w'])"
+    likely, others = list[Path](), list[Path]()
+    for path in lean_files(root):
+        if re.search(cited.encode(), text := path.read_bytes()):
+            seems_to = re.search(rf"\b{DECLARES}(\s+\S*)?{cited}".encode(), text)
+            (likely if seems_to else others).append(path)
+    return likely, others
 
 
 def declared_names(document: Document, command: Command, containing: str = "") -> set[str]:

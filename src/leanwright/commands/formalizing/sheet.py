@@ -1,7 +1,6 @@
 """The Lean file that a run writes its statements into."""
 
 import re
-import tempfile
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -15,6 +14,7 @@ from leanwright.errors import BadInput, FileChanged
 from leanwright.lean.holes import Command
 from leanwright.lean.workspace import Workspace
 from leanwright.source.git import Repository
+from leanwright.source.scratch import scratch_folder
 from leanwright.source.text import Position, Source
 from leanwright.source.writer import require_writable, write
 from leanwright.state.folder import state_folder
@@ -91,8 +91,8 @@ class Sheet:
     def copy(self) -> Iterator["Sheet"]:
         """To work on instead, when nothing is to be written."""
         drafts = state_folder(self.workspace.project.root, "drafts")
-        with tempfile.TemporaryDirectory(dir=drafts) as folder:
-            copy = Sheet(self.workspace, Path(folder, self.path.name), True, self._mathlib_header)
+        with scratch_folder(drafts) as folder:
+            copy = Sheet(self.workspace, folder / self.path.name, True, self._mathlib_header)
             copy.save(Source(copy.path, self.source.raw))
             copy.name, copy.is_new, copy.is_temporary = self.name, self.is_new, True
             copy.original, copy.is_written = Source(copy.path, self.original.raw), False
