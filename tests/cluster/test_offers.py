@@ -2,14 +2,16 @@
 
 import socket
 import sys
+from types import SimpleNamespace
 
 import pytest
 
 from leanwright.commands.cycle import Run
 from leanwright.commands.options import DeepOptions, ProvingOptions
 from leanwright.commands.scope import resolve
+from leanwright.commands.spreading.node import _lack
 from leanwright.commands.spreading.offers import Offers, replacement_diff
-from leanwright.commands.spreading.order import Claims
+from leanwright.commands.spreading.order import Claims, capabilities
 from leanwright.commands.summary import HoleResult, Progress
 
 MARK = 'IO.FS.writeFile "ran" ""'
@@ -60,6 +62,13 @@ def test_a_patch_is_screened_and_gated(lone, monkeypatch):
     assert [(h.proof, h.outcome) for h in summary.holes if h.is_filled] == [("one", "conditional")]
     for name, (_, reason) in (PATCHES | {"broken": (None, "runs code")}).items():
         assert any(f"for {name} was turned down" in n and reason in n for n in summary.notes), name
+
+
+def test_a_node_with_another_lean_is_unfit_but_one_on_another_platform_is_not(lone):
+    version, lean = capabilities(lone.project)
+    assert "commit" in lean and "linux" not in lean and "darwin" not in lean
+    for wanted, lack in ((lean, None), ("Lean 4.1", f"it has {lean}, not Lean 4.1")):
+        assert _lack(SimpleNamespace(capabilities=(version, wanted)), lone.project.root) == lack
 
 
 def test_a_cluster_must_be_the_users_and_must_answer(folder):

@@ -4,7 +4,6 @@ import json
 import shutil
 from pathlib import Path
 
-import pytest
 from prose_replies import CORRECT, EXPLORE, LEARN, PLAN, PURSUE, SCREEN, VERIFY, solved, stuck
 from scripted_model import when
 
@@ -160,15 +159,14 @@ def test_the_policy_stops_what_escaping_might_miss(folder, browser):
         assert page.title() != "ran" and page.evaluate("document.images[0].naturalWidth") == 0
 
 
-@pytest.mark.parametrize("scheme", ["light", "dark"])
-def test_a_thousand_holes(folder, show, scheme):
+def test_a_thousand_holes_on_a_phone_by_day_and_night(folder, show):
     holes = [
         {"file": f"F{n // 40}.lean", "line": n, "declaration": f"Long.{'name' * 20}_{n}"}
         | {"goal": f"⊢ {n} = " + "x" * 300, "seconds": n, "outcome": "proved" if n % 10 else "open"}
         for n in range(1000)
     ]
     save_run(folder.root, "autoprove", Counters(), {"holes": holes})
-    page = show(report(folder.root).path, color_scheme=scheme, **PHONE)
+    page = show(report(folder.root).path, **PHONE)
     shown = "[...document.querySelectorAll('#items .row')].filter(r => r.checkVisibility()).length"
     assert page.evaluate(shown) == 1000 and page.locator(".row[open]").count() == 0
     page.click("button[value=open]")
@@ -178,6 +176,8 @@ def test_a_thousand_holes(folder, show, scheme):
     page.click("#time a")
     page.wait_for_selector("#item-999[open] dl")
     colours = "['backgroundColor', 'color'].map(name => getComputedStyle(document.body)[name])"
-    ground, ink = (int(colour[4:].split(",")[0]) for colour in page.evaluate(colours))
-    assert ground - ink > 150 if scheme == "light" else ink - ground > 150
+    for scheme, sign in (("light", 1), ("dark", -1)):
+        page.emulate_media(color_scheme=scheme)
+        ground, ink = (int(colour[4:].split(",")[0]) for colour in page.evaluate(colours))
+        assert sign * (ground - ink) > 150
     assert fits(page)

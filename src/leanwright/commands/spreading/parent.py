@@ -26,6 +26,7 @@ from leanwright.lean.cancel import Workers, cancellable, check_cancelled
 from leanwright.lean.import_graph import ImportGraph
 from leanwright.lean.project import Project
 from leanwright.source import baseline
+from leanwright.state.counters import Limits
 from leanwright.state.phases import phase
 
 if TYPE_CHECKING:
@@ -190,7 +191,7 @@ def spread(
         allow_native=options.allow_native,
         upgrade=upgrade,
         deep=replace(options.deep, scope="target"),
-        limits=options.limits,
+        limits=options.limits if command == "autoprove" else Limits(runtime_seconds=0),
     )
     with connected(options.cluster) as nodes:
         if not (processors := sum(nodes.processors().values())):
