@@ -112,6 +112,13 @@ def test_repair_starts_on_three_errors_or_on_one_that_lasts(lone, errors, cycle)
     assert (summary.cycles, summary.stop_reason) == (cycle, "user-stop")
 
 
+def test_an_error_that_repair_may_not_touch_calls_for_a_redraft(lone):
+    summary = run(lone, written(lone, "Data.lean", "def fine := 1\ndef n : Nat := true\n"))
+    (record,) = summary.stuck
+    assert (record.kind, record.line, record.declaration) == ("error", 2, "n")
+    assert (summary.next_action, summary.stuck_cycles) == ("redraft", 1)
+
+
 def test_a_false_statement_calls_for_a_redraft_and_gets_siblings_only_with_consent(lone):
     class Agrees(Guide):
         def may_refute(self, hole):

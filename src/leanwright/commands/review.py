@@ -142,6 +142,8 @@ def _report(
         proof_sizes=sizes[:LONGEST_SHOWN],
         failures=failures,
     )
+    if is_failing and not (errors or failures):
+        result.notes.append("the error lies outside this scope; review the whole file to see it")
     if is_stuck:
         result.stuck = StuckReview.of(blocker for file in found for blocker in file.blockers)
         action = "repair" if failures else result.stuck.next_action

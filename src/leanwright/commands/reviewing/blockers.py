@@ -82,7 +82,10 @@ def _plan(blockers: list[Blocker]) -> list[str]:
     """Three to six steps."""
     first = blockers[0]
     place, action = first.place, ACTIONS[first.next_action].format(place=first.place)
-    advice = ADVICE[first.blocker_class]
+    is_syntax_error = first.kind == "error" and first.blocker_class is None
+    advice = (
+        "Check the brackets and indentation" if is_syntax_error else ADVICE[first.blocker_class]
+    )
     lemmas = [f"See whether {', '.join(first.lemmas[:3])} would help"] if first.lemmas else []
     steps = {
         "error": [

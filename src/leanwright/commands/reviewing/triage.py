@@ -7,6 +7,7 @@ from leanwright.commands.file_work import Task
 from leanwright.commands.reviewing.blockers import Blocker
 from leanwright.contract.handoff import BlockerClass, NextAction
 from leanwright.contract.model import Attempt
+from leanwright.editing.draft import is_syntax_error
 from leanwright.lean.classify import classify
 from leanwright.lean.document import Document
 from leanwright.lean.driver_process import RequestFailed, Stopped
@@ -41,7 +42,7 @@ def error_blocker(file: str, error: Message, declaration: str, action: NextActio
         signature=signature(file, error),
         message=error.text,
         next_action=action,
-        blocker_class=next(signs, usual),
+        blocker_class=None if is_syntax_error(error) else next(signs, usual),
     )
 
 
