@@ -2,18 +2,20 @@
 
 from collections.abc import Iterator
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
 from leanwright.cli.common import Duration, finish, json_option
 from leanwright.cli.model_options import model_options
 from leanwright.cli.prose_options import arxiv_option, verifier_option
-from leanwright.commands.solve import SolveOptions, solve
-from leanwright.commands.solve_result import MEANINGS, Solution
-from leanwright.literature.arxiv import Arxiv
-from leanwright.models import ModelChoice, Models
-from leanwright.rounds.prose.verifier import Verifier
-from leanwright.rounds.tree import Budget
+from leanwright.rounds.budget import Budget
+
+if TYPE_CHECKING:
+    from leanwright.commands.solve_result import Solution
+    from leanwright.literature.arxiv import Arxiv
+    from leanwright.models import ModelChoice
+    from leanwright.rounds.prose.verifier import Verifier
 
 
 @click.command("solve", context_settings={"show_default": True})
@@ -48,12 +50,15 @@ def command(
     depth: int,
     provers: int,
     prover_time: float,
-    arxiv: Arxiv | None,
-    verifier: Verifier | None,
+    arxiv: "Arxiv | None",
+    verifier: "Verifier | None",
     as_json: bool,
-    choice: ModelChoice,
+    choice: "ModelChoice",
 ) -> None:
     """Prove the PROBLEM of a Markdown file in prose. A model judges the proof; Lean does not."""
+    from leanwright.commands.solve import SolveOptions, solve
+    from leanwright.models import Models
+
     budget = Budget(depth, provers, prover_time or float("inf"), max_iterations)
     options, root = SolveOptions(problem_id, budget, arxiv, verifier), Path.cwd()
     models = Models(root, choice)
@@ -61,7 +66,9 @@ def command(
     finish(solution, as_json, list(_lines(solution)), solution.exit_code)
 
 
-def _lines(solution: Solution) -> Iterator[str]:
+def _lines(solution: "Solution") -> Iterator[str]:
+    from leanwright.commands.solve_result import MEANINGS
+
     yield f"\n{solution.outcome} {solution.problem}: {MEANINGS[solution.outcome]}"
     if solution.blueprint:
         yield f"Blueprint: {solution.blueprint}"

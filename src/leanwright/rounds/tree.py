@@ -10,20 +10,9 @@ from typing import Generic
 
 from leanwright.errors import BadInput, FileChanged
 from leanwright.lean.cancel import Cancelled, Workers, cancellable, check_cancelled
+from leanwright.rounds.budget import Budget as Budget
 from leanwright.rounds.journal import Journal, subagent_id
 from leanwright.rounds.subject import Assignment, Goal, KeyFailures, Plan, Report, Subject
-
-
-@dataclass(frozen=True)
-class Budget:
-    """For the whole tree."""
-
-    depth: int = 3
-    slots: int = 10
-    """Sub-provers at work at once. With 1, they take turns in the caller's thread."""
-    prover_seconds: float = 3600
-    generations: int = 10
-    seconds: float = float("inf")
 
 
 @dataclass(frozen=True)
