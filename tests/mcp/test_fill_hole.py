@@ -80,3 +80,11 @@ def test_long_proofs_on_one_line_can_arrive_right_to_left(server):
             "fill_hole", file="Row.lean", line=1, column=hole["column"], proof="have m := n\nomega"
         )
     assert filled["outcome"] == "proved"
+
+
+def test_salvage_keeps_the_steps_that_check(server):
+    proof = "constructor\n· rw [Nat.add_comm]\n· positivity"
+    assert fill(server, proof)["outcome"] == "error"
+    filled = fill(server, proof, salvage=True)
+    assert (filled["outcome"], len(filled["steps"])) == ("proved", 1)
+    assert "positivity" in filled["messages"][0] and "rw [Nat.add_comm]" in server.read("Fill.lean")

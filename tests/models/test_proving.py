@@ -77,6 +77,12 @@ def test_a_fault_costs_its_attempt_and_is_named(prove, case, scripted, via, faul
     assert not (case.parent / "ran").exists()
 
 
+def test_a_model_that_repeats_itself_costs_only_its_attempts(prove, scripted):
+    model = scripted(lean("skip" + " <;> skip" * 2000), "simp\n" * 30_000, lean(GOOD), via="cmd")
+    assert prove(ONE, model).exit_code == 0
+    assert "nested too deeply" in model.prompts[1]
+
+
 def test_a_hole_gets_three_candidates_and_a_resumed_run_pays_nothing(prove, case, scripted):
     model = scripted(lean("exact nonsense"))
     for calls, cached in ((3, 0), (0, 3)):

@@ -3,13 +3,18 @@
 import json
 from itertools import count
 
+import anyio
 import pytest
+from mcp import Client
 from scripted_model import VIAS, Status, lean
 
 from leanwright.commands.options import ProvingOptions
 from leanwright.commands.repair import repair
 from leanwright.commands.repair_result import RepairOptions
 from leanwright.editing.draft import drafts_of
+from leanwright.mcp.server import build_server
+from leanwright.mcp.session import Session
+from leanwright.models import ModelChoice
 from leanwright.repair.advice import consult
 from leanwright.repair.asking import advisers_of
 from leanwright.repair.leads import Lead
@@ -141,3 +146,16 @@ def test_repair_takes_its_models_from_the_command_line(folder, scripted):
     flags = ["--hole-time=1s", "--jobs=1", "--model", strong.cmd, "--fast-model", fast.cmd]
     result = json.loads(folder.leanwright("repair", "Hard.lean", "--json", *flags).stdout)
     assert (result["usage"]["calls"], folder.read("Hard.lean")) == (4, broken(GOOD))
+
+
+def test_an_mcp_server_repairs_with_its_model_and_a_second_call_is_a_retry(lone, case, scripted):
+    async def twice(session):
+        async with Client(build_server(session)) as client:
+            sent = {"target": str(case), "hole_time": 0.05}
+            return [(await client.call_tool("repair", sent)).structured_content for _ in range(2)]
+
+    case.write_text(broken())
+    model = scripted(*[lean("exact trivial")] * 6, lean(GOOD))
+    results = anyio.run(twice, Session(lone, False, ModelChoice(model.name)))
+    assert [result["usage"]["calls"] for result in results] == [6, 1]
+    assert case.read_text() == broken(GOOD)

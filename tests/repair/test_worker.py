@@ -117,3 +117,11 @@ def test_a_diff_reads_back_as_the_text_that_it_was_made_from(tmp_path, ending):
     assert patched(old, unified_diff(old, new, "A.lean")) == new
     with pytest.raises(DiffMismatch):
         patched(new, unified_diff(old, new, "A.lean"))
+
+
+def test_contract_run_asks_the_models_that_it_is_given(folder, scripted):
+    sent = json.dumps(dispatch(folder.write("Hard.lean", HARD), 3))
+    flags = ["--hole-time=1s", "--model", scripted("", "exact h 11").cmd]
+    finished = folder.leanwright("contract", "run", *flags, stdin=sent)
+    assert "+  exact h 11" in json.loads(finished.stdout)["artifacts"][0]["content"]
+    assert "Model calls: 2" in finished.stderr and "malformed" in finished.stderr

@@ -2,7 +2,18 @@
 
 from leanwright.lean.document import Document
 from leanwright.lean.holes import Command
+from leanwright.search.placement import MAX_COLUMNS, wrapped
+from leanwright.search.proof import indented
 from leanwright.source.text import Position, Source
+
+LEMMA_KEYWORD = "private theorem"
+
+
+def lemma_header(name: str, binders: str, conclusion: str) -> str:
+    head, claim = " ".join(filter(None, [LEMMA_KEYWORD, name, binders, ":"])), f"{conclusion} := by"
+    if len(head) + len(claim) < MAX_COLUMNS:
+        return f"{head} {claim}"
+    return indented(wrapped(head, 2), 2) + indented("\n" + wrapped(claim, 4), 4)
 
 
 def openings_of(document: Document, command: Command) -> str:

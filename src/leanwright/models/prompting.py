@@ -16,6 +16,7 @@ FIELD = re.compile(r"\{\{(\w+)\}\}")
 FENCED = re.compile(r"^ *(`{3,})([^`\n]*)\n(.*?)(^ *\1`* *$|(?<=[^`])\1 *$|\Z)", re.M | re.S)
 THINKING = re.compile(r"\A\s*<think>.*?(</think>|\Z)", re.S)
 SHOWN_ERRORS = 5
+LONGEST_CODE = 100_000
 
 
 def prompt(name: str, /, **fields: object) -> str:
@@ -47,9 +48,15 @@ def code_in(reply: str) -> str:
 
 def blocks_in(reply: str) -> list[str]:
     """The fenced blocks of Lean, or else of anything; or all of a reply that has no fence."""
-    blocks = list(FENCED.finditer(reply))
-    if not blocks:
-        return [reply]
+    found = _fenced(reply) or [reply]
+    if len(found[-1]) > LONGEST_CODE:
+        raise ModelFault("malformed", f"its code has over {LONGEST_CODE:,} characters")
+    return found
+
+
+def _fenced(reply: str) -> list[str]:
+    if not (blocks := list(FENCED.finditer(reply))):
+        return []
     blocks = [b for b in blocks if b[2].strip().lower().startswith("lean")] or blocks
     if not blocks[-1][4]:
         raise ModelFault("truncated", "its code block does not end")

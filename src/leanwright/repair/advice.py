@@ -88,6 +88,9 @@ def consult(
                 signatures.append(None)
                 if fault.is_lasting:
                     break
+            except (Stopped, RequestFailed, RecursionError) as error:
+                talk.note(stage, "", f"its answer could not be read: {error}")
+                signatures.append(None)
 
 
 def _repeats(stage: int, signatures: list[str | None]) -> bool:

@@ -50,7 +50,7 @@ class Mender:
     trials: list[Trial] = field(default_factory=list)
     found: Lead | None = None
     oversize: Lead | None = None
-    """The first fix that works but changes too many lines."""
+    """The smallest fix that works but changes too many lines."""
 
     def __post_init__(self) -> None:
         self.clock = self.root.draft.document.clock()
@@ -191,7 +191,8 @@ class Mender:
             return f"got as far as line {problem.message.start.line}: {problem.message.summary}"
         size = limits.changed_lines(self.root.draft, child.draft)
         if size > limits.MAX_LINES:
-            self.oversize = self.oversize or child
+            known = self.oversize and limits.changed_lines(self.root.draft, self.oversize.draft)
+            self.oversize = self.oversize if known and known <= size else child
             # Worth a little more time for a smaller one, but not all of it.
             self.seconds = min(self.seconds, 1.5 * self.clock() + 1)
             return f"checks, but changes {size} lines"

@@ -10,7 +10,11 @@ from leanwright.lean.syntax import UnparsableText
 from leanwright.models import ModelFault
 from leanwright.search.proof import indented
 
-KEYWORD = re.compile(r"^ *(?:@\[.*\] *)?(?:[a-z]+ +)*?(theorem|lemma|example|instance|def)\b", re.M)
+KEYWORD = re.compile(
+    r"^ *(?:@\[.*\] *)?(?:(?:private|protected|public|noncomputable) +)*"
+    r"(theorem|lemma|example|instance|def)\b",
+    re.M,
+)
 
 
 def as_proof(draft: Draft, span: range, answer: str) -> str:

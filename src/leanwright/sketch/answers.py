@@ -25,8 +25,9 @@ class Overreach(Unusable):
 
 @dataclass(frozen=True)
 class Lemma:
-    statement: str
-    """From its name to the end of its type."""
+    name: str
+    binders: str
+    conclusion: str
     proof: str
 
 
@@ -58,8 +59,9 @@ def answer_in(document: Document, hole: Hole, code: str, allow_native: bool) -> 
                 raise Unusable("refused", f"it changes the statement of {hole.declaration}")
             proof = _in_the_hole(document, hole, _part(own, *BODIES), _part(node, *BODIES))
         elif name and not scope.resolve([name])[0]:
-            statement = tree.source[node.children[1].start : _part(node, *SIGNATURES).stop]
-            lemmas.append(Lemma(statement, _body(_part(node, *BODIES))))
+            *binders, typed = _part(node, *SIGNATURES).children
+            parts = node.children[1].text, "".join(b.text for b in binders), typed.children[1].text
+            lemmas.append(Lemma(*parts, _body(_part(node, *BODIES))))
     return Answer(proof, tuple(lemmas), tuple(errors))
 
 

@@ -4,16 +4,16 @@ import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 
-from leanwright.editing.above import openings_of, place_above
+from leanwright.editing.above import lemma_header, openings_of, place_above
 from leanwright.editing.draft import drafts_of
 from leanwright.lean.document import Document
 from leanwright.lean.holes import Hole
 from leanwright.lean.syntax import UnparsableText
-from leanwright.search.placement import place, wrapped
+from leanwright.search.placement import place
 from leanwright.search.prover import Prover
 from leanwright.search.words import last_component
 from leanwright.sketch.answers import Answer, Lemma
-from leanwright.sketch.outline import LEMMA_KEYWORD, Sketch
+from leanwright.sketch.outline import Sketch
 from leanwright.sketch.placing import Placed, placed
 from leanwright.sketch.reading import forgivingly, has_a_step, screen
 from leanwright.sketch.salvage import salvaged
@@ -111,8 +111,8 @@ class Desk:
         """With the lemmas unproved above that hole, and the number of the first one's hole."""
         document, holes = self.document, self.holes(sketch)
         command = document.commands[holes[number].command]
-        opening = openings_of(document, command) + LEMMA_KEYWORD
-        text = "".join(f"{wrapped(opening + x.statement, 8)} := by\n  sorry\n\n" for x in lemmas)
+        headers = (lemma_header(x.name, x.binders, x.conclusion) for x in lemmas)
+        text = "".join(f"{openings_of(document, command)}{head}\n  sorry\n\n" for head in headers)
         try:
             screen(document.parse(text, "commands", command), self.allow_native)
         except UnparsableText as error:

@@ -6,13 +6,11 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
 
-from leanwright.editing.above import place_above
+from leanwright.editing.above import LEMMA_KEYWORD, place_above
 from leanwright.editing.edits import without_by
 from leanwright.lean.document import Document
 from leanwright.lean.holes import Hole
 from leanwright.source.text import Edit, Source
-
-LEMMA_KEYWORD = "private theorem "
 
 
 @dataclass(frozen=True)
@@ -52,7 +50,7 @@ class Sketch:
 
     @property
     def lemma_names(self) -> list[str]:
-        return re.findall(rf"^{LEMMA_KEYWORD}([^\s({{:]*[^\s({{:.])", self.lemmas.text, re.M)
+        return re.findall(rf"^{LEMMA_KEYWORD} ([^\s({{:]*[^\s({{:.])", self.lemmas.text, re.M)
 
     def owns(self, offset: int) -> bool:
         into_proof = offset - self.proof.start - len(self.lemmas.text)

@@ -5,14 +5,13 @@ import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
-from leanwright.lean.driver_process import RequestFailed, Stopped
 from leanwright.models import Model, ModelFault, prompt
 from leanwright.models.prompting import blocks_in
 from leanwright.sketch.answers import Overreach, answer_in
 from leanwright.sketch.briefing import briefing
 from leanwright.sketch.desk import Desk
 from leanwright.sketch.outline import Sketch
-from leanwright.sketch.setback import Unusable, shortened
+from leanwright.sketch.setback import SETBACKS, Unusable, shortened
 
 CANDIDATES = 3
 GOALS_AT_ONCE = 4
@@ -61,11 +60,11 @@ class Proposer:
                 sketch = start
         return sketch
 
-    def setback(self, error: Unusable | Stopped | RequestFailed) -> str:
+    def setback(self, error: Exception) -> str:
         """Counts an answer that broke the rules as a fault of the model's."""
         if isinstance(error, Unusable) and error.outcome == "refused":
             self.model.blame("cheat", str(error))
-        return str(error)
+        return "it is nested too deeply" if isinstance(error, RecursionError) else str(error)
 
     def _with(self, blocks: Sequence[str], sketch: Sketch, start: Sketch) -> Sketch:
         desk = self.desk
@@ -76,7 +75,7 @@ class Proposer:
                 for number, (hole, code) in enumerate(zip(desk.holes(sketch), blocks, strict=False))
             }
             better, steps = desk.closed(desk.answered(sketch, answers))
-        except (Unusable, Stopped, RequestFailed) as error:
+        except SETBACKS as error:
             if isinstance(error, Overreach) and sketch != start:
                 anew = self._with(blocks, start, start)
                 return sketch if anew == start else anew

@@ -2,6 +2,8 @@
 
 from typing import Literal
 
+from leanwright.lean.driver_process import RequestFailed, Stopped
+
 Setback = Literal["open", "error", "timeout", "crashed", "refused"]
 LONGEST_MESSAGE = 4000
 
@@ -11,6 +13,10 @@ class Unusable(Exception):
         self.outcome = outcome
         self.messages = [shortened(text, LONGEST_MESSAGE) for text in messages]
         super().__init__("\n".join(self.messages))
+
+
+SETBACKS = (Unusable, Stopped, RequestFailed, RecursionError)
+"""All that a bad answer can cause. A model that repeats itself can nest a proof without end."""
 
 
 def shortened(text: str, length: int) -> str:

@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from leanwright.editing.above import openings_of, place_above
+from leanwright.editing.above import lemma_header, openings_of, place_above
 from leanwright.gate.patches import Patch
 from leanwright.lean.holes import Hole, State
 from leanwright.lean.statements import conjecture, printed
 from leanwright.rounds.induction.bench import Bench, Lemma, Spot
-from leanwright.search.placement import ELABORATION_SECONDS, MAX_COLUMNS, layouts, wrapped
+from leanwright.search.placement import ELABORATION_SECONDS, layouts, wrapped
 from leanwright.search.polish import Polisher
 from leanwright.search.proof import Proof, indented
 from leanwright.search.words import IDENTIFIER
@@ -63,12 +63,7 @@ def _declaration(bench: Bench, lemma: Lemma, tactics: str, with_universes: bool)
         state = conjecture(bench.document, wording.spot.state, wording.statement)
         if universes := printed(bench.document, state)["universes"]:
             name += f".{{{', '.join(universes)}}}"
-    head = " ".join(filter(None, ["private theorem", name, wording.binders, ":"]))
-    claim = f"{wording.conclusion} := by"
-    if len(head) + len(claim) < MAX_COLUMNS:
-        head = f"{head} {claim}"
-    else:
-        head = wrapped(head, 2).replace("\n", "\n  ") + indented("\n" + wrapped(claim, 4), 4)
+    head = lemma_header(name, wording.binders, wording.conclusion)
     return head + indented("\n" + wrapped(tactics, 2), 2)
 
 

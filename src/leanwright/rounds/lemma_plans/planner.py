@@ -5,7 +5,6 @@ from dataclasses import dataclass, field, replace
 
 from pydantic import BaseModel, Field
 
-from leanwright.lean.driver_process import RequestFailed, Stopped
 from leanwright.models import ModelFault, prompt
 from leanwright.rounds.journal import Journal
 from leanwright.rounds.subject import (
@@ -22,7 +21,7 @@ from leanwright.sketch.briefing import briefing
 from leanwright.sketch.desk import FalseStep
 from leanwright.sketch.outline import Sketch
 from leanwright.sketch.proposer import LONGEST_NOTE, Judge, Proposer
-from leanwright.sketch.setback import Unusable, shortened
+from leanwright.sketch.setback import SETBACKS, shortened
 from leanwright.sketch.steps import Step, goal_text
 
 PLANS = 3
@@ -109,7 +108,7 @@ class LemmaPlanner(Subject[Target]):
             )
             answer = replace(answer, lemmas=(*stated.lemmas, *answer.lemmas))
             goal.sketches[plan], steps = desk.closed(desk.answered(goal.blank, {0: answer}))
-        except (Unusable, Stopped, RequestFailed) as error:
+        except SETBACKS as error:
             if isinstance(error, FalseStep):
                 self._record_counterexample(error.step)
             reason = self._proposer.setback(error)
