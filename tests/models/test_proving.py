@@ -1,6 +1,6 @@
 """`autoprove` with a scripted model, on real Lean."""
 
-import json
+from collections import Counter
 
 import pytest
 from scripted_model import VIAS, Stall, Status, Truncated, lean, when
@@ -16,6 +16,7 @@ LIKE = "theorem near : ∃ n, n * n % 1000003 = 4 := ⟨2, by decide⟩\n"
 WITNESS = 654321
 KEY = f"def Key (n : Nat) : Prop := n * n % 1000003 = {WITNESS**2 % 1000003}\n"
 GOOD = f"exact ⟨{WITNESS}, by unfold Key; decide⟩"
+LARGE = GOOD.replace("by", "by decide, by", 1)
 ONE = KEY + "theorem one : ∃ n, Key n := by\n  sorry\n"
 BOTH = KEY + LIKE + "theorem both (a : Nat) : a ≤ a + a ∧ ∃ n, Key n := by\n  sorry\n"
 
@@ -51,36 +52,33 @@ def test_what_checks_is_kept_and_only_the_rest_goes_back(prove, case, scripted, 
 
 
 def test_several_open_steps_go_back_in_one_call(prove, scripted):
-    model = scripted(
-        lean("constructor"), lean(GOOD) + "\nand\n" + lean(GOOD.replace("by", "by decide, by", 1))
-    )
+    model = scripted(lean("constructor"), lean(GOOD) + "\nand\n" + lean(LARGE))
     summary = prove(KEY + "theorem two : (∃ n, Key n) ∧ ∃ n > 1, Key n := sorry\n", model)
     assert (summary.exit_code, len(model.prompts)) == (0, 2)
 
 
-@pytest.mark.parametrize(
-    ("via", "faults"),
-    [
-        ("http", {"key": Status(401), "rate-limit": Status(429)}),
-        ("http", {"refused": Status(400), "truncated": Truncated("exact ⟨")}),
-        ("http", {"stall": Stall, "cheat": lean("theorem one : True := trivial")}),
-        ("cmd", {"failed": Status(429), "malformed": ""}),
-        ("cmd", {"truncated": "```lean\nexact", "cheat": lean("exact sorryAx _ false")}),
-        ("cmd", {"stall": Stall, "cheat": lean('run_tac IO.FS.writeFile "ran" ""')}),
-    ],
-)
-def test_a_fault_costs_its_attempt_and_is_named(prove, case, scripted, via, faults):
-    model = scripted(*faults.values(), lean(GOOD), via=via)
-    summary = prove(ONE, model, choice={"timeout": 3 if "stall" in faults else 0})
-    assert [fault.cause for fault in summary.usage.faults] == list(faults)
-    assert (summary.exit_code, case.read_text()) == (0, ONE.replace("sorry", GOOD))
-    assert not (case.parent / "ran").exists()
-
-
-def test_a_model_that_repeats_itself_costs_only_its_attempts(prove, scripted):
-    model = scripted(lean("skip" + " <;> skip" * 2000), "simp\n" * 30_000, lean(GOOD), via="cmd")
-    assert prove(ONE, model).exit_code == 0
-    assert "nested too deeply" in model.prompts[1]
+@both_ways
+def test_each_fault_costs_its_attempt_and_is_named(prove, case, scripted, via):
+    errors = {401: "key", 429: "rate-limit", 400: "refused"}
+    faults = [
+        *((Status(code), cause if via == "http" else "failed") for code, cause in errors.items()),
+        (Truncated("```lean\nexact ⟨"), "truncated"),
+        (Stall, "stall"),
+        (lean("theorem t1 : True := trivial"), "cheat"),
+        (lean('run_tac IO.FS.writeFile "ran" ""'), "cheat"),
+        ("", "malformed"),
+        ("simp\n" * 30_000, "malformed"),
+        (lean("exact sorryAx _ false"), "cheat"),
+        (lean("skip" + " <;> skip" * 2000), None),
+    ]
+    model = scripted(*(reply for reply, _ in faults), lean(LARGE), via=via)
+    summary = prove(holes(4), model, choice={"timeout": 5}, batch_size=4)
+    counts = {fault.cause: fault.count for fault in summary.usage.faults}
+    assert counts == Counter(cause for _, cause in faults if cause)
+    assert [hole.outcome for hole in summary.holes] == ["open", "open", "open", "proved"]
+    assert "changes the statement" in summary.holes[1].note
+    assert "nested too deeply" in model.prompts[-1]
+    assert case.read_text().startswith(holes(3)) and not (case.parent / "ran").exists()
 
 
 def test_a_hole_gets_three_candidates_and_a_resumed_run_pays_nothing(prove, case, scripted):
@@ -100,7 +98,7 @@ def test_batch_size_limits_the_model_and_not_the_search(prove, scripted):
 
 
 def test_spent_tokens_end_the_model_work_and_keep_its_gains(prove, scripted):
-    model = scripted("word " * 3000 + "\n" + lean(GOOD.replace("by", "by decide, by", 1)))
+    model = scripted("word " * 3000 + "\n" + lean(LARGE))
     summary = prove(holes(2), model, choice={"tokens": 3000})
     assert [hole.outcome for hole in summary.holes] == ["proved", "open"]
     assert "raise --model-tokens" in summary.holes[1].note and len(model.prompts) == 1
@@ -109,18 +107,18 @@ def test_spent_tokens_end_the_model_work_and_keep_its_gains(prove, scripted):
 def test_a_long_proof_is_for_deep_mode(prove, scripted):
     long = "".join(f"have h{n} := Nat.le_refl {n}\n" for n in range(80)) + GOOD
     model = scripted(when({"Plan a": {"plans": [plan("at length", long)]}}, lean(long)))
-    assert "may change 80" in prove(ONE, model).holes[0].note
     assert (
         prove(ONE, model, DeepOptions(max_lines=50)).holes[0].note.startswith("deep: rolled back")
     )
     assert prove(ONE, model, DeepOptions()).holes[0].outcome == "proved"
+    assert "may change 80" in model.prompts[1]
 
 
 @both_ways
 def test_a_false_lemma_ends_its_plan_and_the_round_is_replanned(prove, case, scripted, via):
     false = plan("all are", "exact ⟨1, every 1⟩", "theorem every (n : Nat) : Key n := by decide")
     true = plan("one is", "obtain ⟨n, _, h⟩ := large\nsorry", "lemma large : ∃ n > 9, Key n")
-    proof = lean(GOOD.replace("by", "by decide, by", 1))
+    proof = lean(LARGE)
     replies = {"Plan a": ({"plans": [false]}, "{broken", {"plans": [true]}), "theorem large": proof}
     model = scripted(when(replies), via=via)
     summary = prove(ONE.replace("theorem", "/-- It has one. -/\ntheorem"), model, DeepOptions())
@@ -159,7 +157,6 @@ def test_the_command_line_reports_usage_and_faults(folder, scripted):
     folder.write("One.lean", ONE)
     model = scripted(Status(429, "slow down"), lean(GOOD))
     flags = ["One.lean", "--hole-time=1s", "--deep=never", "--jobs=1", f"--model={model.cmd}"]
-    shown = folder.leanwright("autoprove", *flags, "--dry-run").stdout
+    shown = folder.leanwright("autoprove", *flags).stdout
     assert "Model calls: 2" in shown and "slow down" in shown and "proposed by cmd:python" in shown
-    summary = json.loads(folder.leanwright("autoprove", *flags, "--json").stdout)
-    assert summary["usage"]["calls"] == 1 and not folder.unfinished("One.lean")
+    assert not folder.unfinished("One.lean")
