@@ -133,7 +133,9 @@ class Draft:
             root = self.document.parse(text, "commands", self.command)
         except UnparsableText:
             return None
-        whole = self.source.text[: self.start] + text + self.source.text[self.stop :]
+        whole = self.source.text
+        if text != self.text:  # or each declaration's tree would hold its own copy of the file
+            whole = whole[: self.start] + text + whole[self.stop :]
         return Tree(shifted(root, self.start, whole))
 
     @property
