@@ -17,6 +17,7 @@ from leanwright.search.words import roots_in
 from leanwright.source.text import Edit, Source
 
 MAX_STATEMENT_LINES = 8
+UNBROKEN_BY = "_:=_by"
 READABLE_PRINTINGS = PRINTINGS[:2]
 
 
@@ -31,13 +32,14 @@ class Lemma:
     def declared_as(self, name: str) -> str:
         lines = [f"private theorem {name}"]
         *others, last = self.binders or ("",)
-        for piece in (*others, f"{last} :".lstrip(), f"{self.conclusion} := by"):
+        for piece in (*others, f"{last} :".lstrip(), self.conclusion + UNBROKEN_BY):
             if len(lines[-1]) + 1 + len(piece) > MAX_COLUMNS:
                 lines.append("   ")
             lines[-1] += f" {piece}"
         blank, statement = Source(Path(), ""), [Edit(0, 0, "\n".join(lines))]
         broken = blank.edited(statement).edited(line_breaks(blank, statement))
-        return f"{broken.text}\n{indent(self.proof, '  ')}"
+        header = broken.text.replace(UNBROKEN_BY, " := by")
+        return f"{header}\n{indent(self.proof, '  ')}"
 
     @property
     def is_readable(self) -> bool:
