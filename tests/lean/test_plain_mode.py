@@ -44,6 +44,7 @@ def sources(tmp_path_factory):
     copy = shutil.copytree(build.SOURCES, tmp_path_factory.mktemp("sources") / "driver")
     for module in ("State", "Capture", "Skip", "Attempt", "Audit", "Goal"):
         (copy / f"Driver/{module}.lean").write_text(GONE)
+    (copy / "lakefile.toml").write_text("no Lake reads this")
     compat = copy / "Driver/Compat.lean"
     compat.write_text(compat.read_text().replace("ModuleSetup", "Renamed") + "\n" + GONE)
     return copy
@@ -100,9 +101,7 @@ def test_repair_reaches_the_importer_of_a_broken_module(folder, workspace):
     assert outcomes == {"two": "stuck", "t": "repaired"}
 
 
-@pytest.mark.parametrize(
-    "name", ["skip_kernel_typecheck", "example_still_sorried_silently", "ok_matcher_renamed"]
-)
+@pytest.mark.parametrize("name", ["redefined_def_two_levels_down", "ok_matcher_renamed"])
 def test_the_gate_is_as_strict(lone, name):
     cases = map(json.loads, filter(None, (CASES / "gate.jsonl").read_text("utf-8").split("\n")))
     case = next(case for case in cases if case["name"] == name)

@@ -11,7 +11,7 @@ from leanwright.errors import EnvironmentFailure
 from leanwright.lean.process import Finished, run
 from leanwright.lean.toolchain import Toolchain
 
-MAIN = "Main.lean"
+MAIN, ERRORS = "Main.lean", "errors.log"
 ROOT = "LeanwrightPlain"
 """Replaces the name `Driver`: the interpreter would confuse it with a namesake in a user's file."""
 IMPORT = re.compile(r"^import Driver\.(\S+)$", re.M)
@@ -53,7 +53,7 @@ def build_plain(toolchain: Toolchain, sources: Path, stand_ins: Path, folder: Pa
             f"neither the driver nor plain mode compiles with {toolchain.name} ({first}); "
             "update leanwright, or pin a Lean version that it supports"
         )
-    (folder / "errors.log").write_text("\n".join(build.log), "utf-8")
+    (folder / ERRORS).write_text("\n".join(build.log), "utf-8")
     (folder / MAIN).write_text(f"import {ROOT}.Answer\nunsafe def main := {ROOT}.serve answer\n")
 
 

@@ -3,7 +3,7 @@
 from itertools import chain, islice
 
 from leanwright.lean.document import Document
-from leanwright.lean.driver_process import NeedsDriver, RequestFailed, Stopped
+from leanwright.lean.driver_process import RequestFailed, Stopped
 from leanwright.lean.holes import State
 from leanwright.lean.statements import negation
 from leanwright.refute.claim import TYPES, Claim
@@ -28,6 +28,6 @@ def quick_refutation(document: Document, state: State, seconds: float) -> Refuta
                 if witness.is_guess:
                     return None
                 return refuter.by_witness(witness) if claim.binders else refuter.by_tactics()
-    except (Unevaluable, RequestFailed, Stopped, NeedsDriver):
+    except (Unevaluable, RequestFailed, Stopped):
         pass
     return None

@@ -14,9 +14,9 @@ def counterexample(draft: Draft, seconds: float) -> str | None:
         return None
     try:
         holes = draft.edited([Edit(body.start, draft.stop, ":= sorry")], STATEMENT_SECONDS).holes
+        found = len(holes) == 1 and quick_refutation(draft.document, holes[0].states[0], seconds)
     except (Stopped, RequestFailed, NeedsDriver):
         return None
-    found = len(holes) == 1 and quick_refutation(draft.document, holes[0].states[0], seconds)
     if not found:
         return None
     return f"it fails at {found.witness}" if found.witness else f"`{found.tactics}` refutes it"

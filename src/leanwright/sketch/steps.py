@@ -3,6 +3,7 @@
 from pydantic import BaseModel
 
 from leanwright.lean.document import Document
+from leanwright.lean.driver_process import NeedsDriver
 from leanwright.lean.holes import Hole
 from leanwright.refute.quick import quick_refutation
 
@@ -42,7 +43,11 @@ def obstacle(document: Document, hole: Hole) -> str | None:
 def falsity(document: Document, hole: Hole, seconds: float) -> tuple[dict[str, str], str] | None:
     """The values at which the kernel has checked that the goal fails, and a note that says so."""
     share = seconds / len(hole.states)
-    found = next(filter(None, (quick_refutation(document, s, share) for s in hole.states)), None)
+    refutations = (quick_refutation(document, state, share) for state in hole.states)
+    try:
+        found = next(filter(None, refutations), None)
+    except NeedsDriver:
+        return None  # the test only saves time
     if found is None:
         return None
     witness = dict(found.witness.bindings) if found.witness else {}

@@ -13,7 +13,9 @@ from pydantic import BaseModel
 from leanwright.commands.check import check_snippet
 from leanwright.commands.goals import goals
 from leanwright.errors import LeanwrightError
+from leanwright.lean.build import launcher_for
 from leanwright.lean.lake import errors_in
+from leanwright.lean.plain_build import ERRORS
 from leanwright.lean.process import run
 from leanwright.lean.workspace import Workspace
 from leanwright.state.settings import flag_defaults
@@ -115,6 +117,10 @@ def _driver_answer(workspace: Workspace) -> str | Check:
     if checked.has_errors:
         detail, fix = checked.diagnostics[0].message, "check the options in the lakefile"
         return Check(name="driver", status="fault", detail=detail, fix=fix)
+    if (launcher := launcher_for(workspace.project.toolchain)).is_plain:
+        detail = "plain `lean` does its work, more slowly"
+        fix = f"{launcher.built / ERRORS} lists what does not compile"
+        return Check(name="driver", status="warning", detail=detail, fix=fix)
     return "it starts, and checks a proof"
 
 
