@@ -141,8 +141,8 @@ def test_a_failure_is_said_and_remembered(tmp_path, monkeypatch, capsys):
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
     said = []
     for _ in range(2):
-        with pytest.raises(EnvironmentFailure, match=r"nor plain mode .*removedInThisVersion"):
+        with pytest.raises(EnvironmentFailure, match="not even plain mode"):
             build.launcher_for(find_toolchain(tmp_path))
         said.append(capsys.readouterr().err)
     assert [text.count("does not compile") for text in said] == [1, 1]
-    assert ["Compiling" in text for text in said] == [True, False]
+    assert [text.count("this happens once") for text in said] == [2, 0]

@@ -12,7 +12,8 @@ from pathlib import Path
 
 from platformdirs import user_cache_path
 
-from leanwright.lean.plain_build import MAIN, build_plain, require_fair_trial
+from leanwright.errors import EnvironmentFailure
+from leanwright.lean.plain_build import ERRORS, MAIN, build_plain, require_fair_trial
 from leanwright.lean.process import run
 from leanwright.lean.toolchain import Toolchain
 from leanwright.source.scratch import scratch_folder
@@ -66,6 +67,11 @@ def _launcher(toolchain: Toolchain, sources: Path, is_forced: bool) -> Launcher:
         )
     folder = _cached(toolchain, sources, STAND_INS).with_suffix(".plain")
     _once([folder], lambda scratch: _prepare(toolchain, sources, scratch, folder))
+    if not (folder / MAIN).exists():
+        raise EnvironmentFailure(
+            f"not even plain mode compiles with {toolchain.name} (see {folder / ERRORS}); "
+            "update leanwright, or pin another Lean"
+        )
     return Launcher((toolchain.program("lean"), "--run", folder / MAIN), folder, is_plain=True)
 
 

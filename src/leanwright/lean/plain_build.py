@@ -40,26 +40,24 @@ def require_fair_trial(failed: Finished) -> None:
 
 
 def build_plain(toolchain: Toolchain, sources: Path, stand_ins: Path, folder: Path) -> None:
+    """Leaves `ERRORS` in the folder, and `MAIN` if enough compiled."""
+    folder.mkdir()
     build = _Build(toolchain, sources / "Driver", stand_ins, folder)
     main = (sources / MAIN).read_text("utf-8")
-    names = [file.relative_to(build.sources).with_suffix("") for file in build.files]
+    files = sorted(build.sources.rglob("*.lean"))
+    names = [file.relative_to(build.sources).with_suffix("") for file in files]
     modules = [module for name in names if build.has(module := ".".join(name.parts))]
     imports = "".join(f"import Driver.{module}\n" for module in modules)
     answer = ANSWER.format(requests="\n\n".join(REQUEST.findall(main)))
     served = build.pruned("Answer", f"{imports}\n{answer}") or ""
-    if "Base.Serve" not in modules or not all(f'"{op}" =>' in served for op in ESSENTIAL):
-        first = next((line for line in build.log if "/Base/" in line), build.log[0])
-        raise EnvironmentFailure(
-            f"neither the driver nor plain mode compiles with {toolchain.name} ({first}); "
-            "update leanwright, or pin a Lean version that it supports"
-        )
     (folder / ERRORS).write_text("\n".join(build.log), "utf-8")
-    (folder / MAIN).write_text(f"import {ROOT}.Answer\nunsafe def main := {ROOT}.serve answer\n")
+    if "Base.Serve" in modules and all(f'"{op}" =>' in served for op in ESSENTIAL):
+        (folder / MAIN).write_text(f"import {ROOT}.Answer\nunsafe def main := {ROOT}.serve answer")
 
 
 class _Build:
     def __init__(self, toolchain: Toolchain, sources: Path, stand_ins: Path, folder: Path) -> None:
-        self.sources, self.files = sources, sorted(sources.rglob("*.lean"))
+        self.sources = sources
         self._toolchain, self._stand_ins, self._folder = toolchain, stand_ins, folder
         self._outcomes: dict[str, bool] = {}
         self.log: list[str] = []

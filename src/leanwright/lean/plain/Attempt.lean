@@ -13,9 +13,7 @@ def outcomeOf (request : Json) (goals : List MVarId) (tactics : Syntax) :
     Tactic.withoutRecover (Tactic.evalTactic tactics)
   if (← Core.getMessageLog).hasErrors then throwAbortTactic
   let proofs ← goals.mapM fun goal => instantiateMVars (.mvar goal)
-  let given ← goals.anyM fun goal => return (← instantiateMVars (← goal.getType)).hasSorry
-  if proofs.any (·.hasSyntheticSorry) || (!given && proofs.any (·.hasSorry)) then
-    throwError "the tactic admits a goal"
+  if proofs.any (·.hasSorry) then throwError "the tactic admits a goal"
   if remaining.isEmpty && proofs.any (·.hasExprMVar) && !(← goals.anyM (hasUnknowns ·)) then
     throwError "the proof has unassigned metavariables"
   let cited ← if flag request "audit" then proofs.mapM (unfinishedLemmas ·) else pure []
