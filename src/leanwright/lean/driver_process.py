@@ -75,7 +75,7 @@ class Driver:
         self._poller.register(self._replies, select.POLLIN)
         self._count = 0
         self._watched = psutil.Process(self._process.pid)
-        self._seconds = 0.0
+        self._seconds, self._has_worked = 0.0, True
         self.memory_limit = self.machine_limit()
         self.alive = True
 
@@ -106,8 +106,11 @@ class Driver:
         return int(used.rss - getattr(used, "shared", 0))
 
     def processor_seconds(self) -> float:
-        with contextlib.suppress(psutil.Error):
-            self._seconds = sum(self._watched.cpu_times()[:2]) if self.alive else self._seconds
+        """Asking the system is dear, and Lean works only while we wait for it."""
+        if self._has_worked and self.alive:
+            self._has_worked = False
+            with contextlib.suppress(psutil.Error):
+                self._seconds = sum(self._watched.cpu_times()[:2])
         return self._seconds
 
     def request(self, op: str, timeout: float, by_work: bool = False, **fields: Any) -> Reply:
@@ -147,7 +150,7 @@ class Driver:
     def _read(self, timeout: float, by_work: bool, interruptible: bool) -> bytes | None:
         clock = WorkClock(self.processor_seconds) if by_work else time.monotonic
         deadline, left = clock() + timeout, timeout
-        while not self._poller.poll(1000 * min(POLL_SECONDS, left)):
+        while not self._wait(min(POLL_SECONDS, left)):
             left = deadline - clock()
             if left <= 0 or (interruptible and is_cancelled()):
                 return None
@@ -161,6 +164,10 @@ class Driver:
             if not chunks[-1]:
                 raise Stopped("crashed", self._last_words())
         return b"".join(chunks)
+
+    def _wait(self, seconds: float) -> bool:
+        self._has_worked = True
+        return bool(self._poller.poll(1000 * seconds))
 
     def _last_words(self) -> str:
         self._log.seek(max(0, self._log.seek(0, os.SEEK_END) - 300))

@@ -33,7 +33,8 @@ class Syntax:
     @classmethod
     def from_wire(cls, data: list[Any] | None, source: str) -> Self:
         kind, start, stop, children = data or ("null", 0, 0, ())
-        return cls(kind, start, stop, tuple(cls.from_wire(c, source) for c in children), source)
+        below = tuple([cls.from_wire(child, source) for child in children]) if children else ()
+        return cls(kind, start, stop, below, source)
 
     @property
     def text(self) -> str:

@@ -112,7 +112,7 @@ class Search:
             return  # Lean could not describe or replay this goal, which costs only this move
 
     def _charge(self, move: Move | Supply, started: float) -> None:
-        tally = self._ledger.tally(move.kind)
+        tally = self._ledger.tallies[move.kind]
         tally.tried += 1
         tally.seconds += self._clock() - started
 

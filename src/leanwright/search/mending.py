@@ -80,8 +80,9 @@ def _other_terms(verb: str, term: str, view: View) -> Iterator[tuple[str, float]
 
 def without_strangers(text: str, view: View) -> str | None:
     """Drops from a step's lists the lemmas that do not exist here."""
-    for index in reversed(range(len(LemmaList.all_in(text)))):
-        call = LemmaList.all_in(text)[index]
+    calls = LemmaList.all_in(text)
+    for index in reversed(range(len(calls))):
+        call = calls[index]
         heads = [IDENTIFIER.match(lemma.lstrip("←<↓↑-=→@( ")) for lemma in call.lemmas]
         kept = [
             lemma
@@ -94,6 +95,7 @@ def without_strangers(text: str, view: View) -> str | None:
             return None
         if len(kept) < len(call.lemmas):
             text = call.render(kept)
+            calls = LemmaList.all_in(text)
     return text
 
 

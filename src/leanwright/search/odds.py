@@ -1,5 +1,6 @@
 """How often each kind of move pays, and what it costs."""
 
+from collections import defaultdict
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -89,10 +90,7 @@ class Tally:
 class Ledger:
     """What each kind has cost on one hole, which corrects the table as the search goes."""
 
-    tallies: dict[str, Tally] = field(default_factory=dict)
-
-    def tally(self, kind: str) -> Tally:
-        return self.tallies.setdefault(kind, Tally())
+    tallies: dict[str, Tally] = field(default_factory=lambda: defaultdict(Tally))
 
     def tries(self) -> dict[str, int]:
         busiest = sorted(self.tallies.items(), key=lambda entry: -entry[1].tried)
@@ -101,6 +99,6 @@ class Ledger:
         }
 
     def worth(self, kind: str) -> float:
-        odds, tally = ODDS[kind], self.tally(kind)
+        odds, tally = ODDS[kind], self.tallies[kind]
         milliseconds = (2 * odds.milliseconds + 1000 * tally.seconds) / (2 + tally.tried)
         return odds.pays / (milliseconds + 1)

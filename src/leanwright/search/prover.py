@@ -118,7 +118,7 @@ class Prover:
                 )
                 if found and self._holds_in_place(site, polished, tactics):
                     for step in polished.walk():
-                        self.experience.ledger.tally(step.kind).paid += 1
+                        self.experience.ledger.tallies[step.kind].paid += 1
                     return found
             self._rule_out(proof, search)
         self.is_exhausted = True

@@ -1,6 +1,7 @@
 """The and/or tree: a goal needs one edge, and an edge needs all of its goals."""
 
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from leanwright.lean.holes import State
 from leanwright.search.moves import Guide, Move, Supply
@@ -8,13 +9,13 @@ from leanwright.search.proof import Proof
 from leanwright.search.view import View
 
 
-@dataclass(order=True, slots=True)
-class Entry:
+class Entry(NamedTuple):
     rank: float
     """Lowest first: the move's worth per unit of its goal's weight, negated."""
     order: int
-    move: Move | Supply = field(compare=False)
-    patience: int = field(compare=False, default=1)
+    """Unique, so that moves are never compared."""
+    move: Move | Supply
+    patience: int = 1
     """How many times the usual limit it may take."""
 
 

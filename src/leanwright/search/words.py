@@ -1,7 +1,7 @@
 """The words in Lean names, and the names and lists in tactic text."""
 
 import re
-from functools import lru_cache
+from functools import cache, lru_cache
 
 _PART = r"(?:«[^»]*»|(?![λΠΣ])[^\W\d₀-₉](?:[\w'!?])*)"
 IDENTIFIER = re.compile(rf"{_PART}(?:\.{_PART})*")
@@ -23,9 +23,15 @@ def roots_in(text: str) -> set[str]:
     return {name.partition(".")[0] for name in IDENTIFIER.findall(text)}
 
 
+@cache
+def _marks(character: str) -> re.Pattern[str]:
+    return re.compile(f"[{re.escape(OPENERS + CLOSERS + character)}]")
+
+
 def split_top_level(text: str, separator: str) -> list[str]:
     pieces, depth, start = [], 0, 0
-    for at, character in enumerate(text):
+    for mark in _marks(separator[0]).finditer(text):
+        at, character = mark.start(), mark.group()
         depth += (character in OPENERS) - (character in CLOSERS)
         if depth == 0 and text.startswith(separator, at) and at >= start:
             pieces.append(text[start:at])
