@@ -20,7 +20,7 @@ class UnparsableText(Exception):
         self.position = Position(int(line), int(column))
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@dataclass(slots=True, eq=False)  # not frozen, since that makes each node much dearer to build
 class Syntax:
     """`kind` is Lean's, or `atom`, `ident` or `null`. Offsets count code points of `source`."""
 
