@@ -41,6 +41,12 @@ def test_no_lean_files(folder):
     assert json.loads(finished.stdout)["exit_code"] == 2
 
 
+@pytest.mark.parametrize("line", ["goals --json --jobs=0", "draft --json=true"])
+def test_a_rejected_command_line_still_gives_json(folder, line):
+    finished = folder.leanwright(*line.split())
+    assert finished.returncode == json.loads(finished.stdout)["exit_code"] == 2
+
+
 def test_no_lean(folder):
     folder.write("A.lean", HOLE)
     bare = {"PATH": str(folder.root), "HOME": str(folder.root)}

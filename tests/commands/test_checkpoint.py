@@ -5,6 +5,12 @@ from leanwright.source.mathlib_intent import mathlib_intent
 
 LIBRARY = 'name = "case"\n[[lean_lib]]\nname = "L"\nglobs = ["L.+"]\n'
 UPSTREAM = "git@github.com:leanprover-community/mathlib4.git"
+MK_ALL = """\
+def main (words : List String) : IO UInt32 := do
+  unless (← IO.FS.readFile "Mathlib.lean").isEmpty do return 0
+  IO.println s!"stale under {words}"
+  return 1
+"""
 
 
 @pytest.fixture
@@ -57,6 +63,17 @@ def test_the_root_file_gate_follows_the_flags_and_then_the_intent(folder, worksp
     both = folder.leanwright("checkpoint", "--mathlib-mk-all", "--no-mathlib-mk-all")
     assert both.returncode == 2
     assert checkpoint(workspace, CheckpointOptions(mk_all=False)).commit
+
+
+def test_stale_root_files_stop_the_commit_and_are_not_rewritten(folder, workspace, git, start):
+    lakefile = 'name = "case"\n[[lean_exe]]\nname = "mk_all"\nroot = "MkAll"\n'
+    start({"lakefile.toml": lakefile, "MkAll.lean": MK_ALL, "Mathlib.lean": ""})
+    folder.write("Mathlib/New.lean", "")
+    stale = checkpoint(workspace, CheckpointOptions(mk_all=True))
+    assert (stale.failed_gate, folder.read("Mathlib.lean")) == ("root-file", "")
+    assert "stale under [--check]" in stale.output and "lake exe mk_all" in stale.next_step
+    folder.write("Mathlib.lean", "-- Mathlib.New\n")
+    assert checkpoint(workspace, CheckpointOptions(mk_all=True)).commit
 
 
 @pytest.mark.parametrize(

@@ -2,20 +2,18 @@
 
 import json
 from dataclasses import replace
+from itertools import pairwise
 
 import pytest
 from scripted_model import when
 
 from leanwright.commands import planning
-from leanwright.commands.deep import breach
 from leanwright.commands.guide import Guide
 from leanwright.commands.options import DeepOptions, proving_options
 from leanwright.commands.prove import prove
 from leanwright.commands.summary import Progress
-from leanwright.gate.patches import Ruling
 from leanwright.invocation import COMMANDS, help_text, parse
 from leanwright.models import ModelChoice, Models
-from leanwright.source.text import Source
 
 LIBRARY = 'name = "case"\n[[lean_lib]]\nname = "L"\nglobs = ["L.+"]\n'
 HARD = "opaque P : Nat → Prop\ntheorem hard : P 0 := sorry\n"
@@ -174,10 +172,18 @@ def test_a_deep_proof_that_breaks_an_importer_is_rolled_back(folder, workspace, 
     assert folder.read("L/A.lean").endswith("-- mine\r\n")
 
 
-def test_a_deep_proof_that_only_moves_the_gap_is_no_improvement(tmp_path):
-    source, ruling = Source(tmp_path, ""), Ruling(unfinished=("gap",))
-    assert "gap" in breach(DeepOptions(rollback="on-no-improvement"), source, source, ruling)
-    assert breach(DeepOptions(rollback="on-regression"), source, source, ruling) is None
+@pytest.mark.parametrize(
+    ("rollback", "outcome"), [("on-regression", "conditional"), ("on-no-improvement", "open")]
+)
+def test_a_deep_proof_that_only_moves_the_gap_is_no_improvement(lone, scripted, rollback, outcome):
+    gap = f"theorem gap (n : Nat) (h : n * n % 1000003 = {654321**2 % 1000003}) : P := sorry\n"
+    name = written(lone, "Gap.lean", f"opaque P : Prop\n{gap}theorem t : P := sorry\n")
+    plan = {"idea": "cite it", "lemmas": [], "proof": "exact gap 654321 (by decide)"}
+    model = scripted(when({"Plan a": {"plans": [plan]}}))
+    tail = f"--dry-run --deep-rollback={rollback} --model={model.http} --model-cache=false"
+    [hole] = run(lone, f"{name}:3", tail, hole_time=0.06).holes
+    assert hole.outcome == outcome
+    assert ("only moves the gap" in (hole.note or "")) == (outcome == "open")
 
 
 def test_deep_scope_and_max_files_bound_the_lemmas_taken_on(folder, workspace):
@@ -243,3 +249,25 @@ def test_help_calls_no_best_effort_budget_a_stop(command):
         if flag.enforcement in ("best-effort", "advisory"):
             assert not {"stop", "hard", "kill"} & set(flag.description.lower().split())
     assert "hard" not in help_text(command).split()
+
+
+@pytest.mark.parametrize(
+    ("tail", "planned"),
+    [
+        ("--max-consecutive-deep-cycles=1", [1, 0, 1]),
+        ("--max-deep-per-cycle=2", [2]),
+        ("--deep-sorry-budget=2", [2]),
+    ],
+)
+def test_the_deep_limits_spread_a_models_plans_over_the_cycles(lone, scripted, tail, planned):
+    class Counts(Guide):
+        def goes_on(self, summary, options):
+            totals.append(sum(prompt.startswith("Plan a") for prompt in model.prompts))
+            return options
+
+    model, totals = scripted(when({"Plan a": {"plans": []}})), [0]
+    text = "opaque P : Nat → Prop\n" + "".join(f"theorem t{n} : P {n} := sorry\n" for n in range(2))
+    tail = f"--dry-run --deep-sorry-budget=1 {tail}"
+    tail += f" --model={model.http} --model-cache=false"
+    run(lone, written(lone, "Gap.lean", text), tail, Counts(), hole_time=0.01)
+    assert [after - before for before, after in pairwise(totals)] == planned

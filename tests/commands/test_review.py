@@ -79,6 +79,15 @@ def test_a_line_covers_its_sorry_and_with_deps_its_lemmas(lone, file, scope, the
     assert (result.axioms.custom, result.golfing_opportunities) == ([], [])
 
 
+def test_deps_adds_the_unfinished_lemmas_of_other_files(folder, workspace):
+    folder.write("lakefile.toml", 'name = "case"\n[[lean_lib]]\nname = "Lib"\n')
+    folder.write("Lib.lean", "theorem used : 1 < 2 := sorry\ntheorem idle : 2 < 3 := sorry\n")
+    folder.write("A.lean", "import Lib\ntheorem main : 1 < 2 ∧ 3 < 4 := ⟨used, sorry⟩\n")
+    result = review(workspace, "A.lean", ReviewOptions("deps", line=2))
+    found = [(sorry.file, sorry.theorem) for sorry in result.sorries]
+    assert found == [("A.lean", "main"), ("Lib.lean", "used")]
+
+
 def test_a_stuck_review_ranks_the_blockers_and_a_failed_reviewer_costs_nothing(
     folder, lone, scripted
 ):

@@ -4,6 +4,7 @@ import pytest
 
 from leanwright.errors import FileChanged
 from leanwright.literature.blueprint import Item, written
+from leanwright.state.run_record import stored_runs
 
 TRUE = "theorem swap (a b : Nat) : a + b = b + a := sorry"
 FALSE = "theorem below (n : Nat) : n - 1 < n := sorry"
@@ -37,6 +38,14 @@ def test_formalize_proves_and_a_dry_run_writes_nothing(desk):
     assert (outcomes(report), report["verdict"], report["exit_code"]) == (["proved"], "passed", 0)
     assert "+theorem swap" in report["diff"] and not (desk.root / "A.lean").exists()
     assert report["cycles"] == 0, "the drafting step's own attempt proved it"
+    assert not stored_runs(desk.root)
+
+
+def test_golf_is_offered_when_the_first_attempt_proves_the_claim(desk, monkeypatch):
+    monkeypatch.setattr("leanwright.cli.formalize_command.has_terminal", lambda: True)
+    report = desk.json("formalize", TRUE, answers=["n"])
+    assert (outcomes(report), report["cycles"]) == (["proved"], 0)
+    assert "Shorten the new proofs?" in desk.said
 
 
 def test_rigor_and_strict_verification(desk):

@@ -62,6 +62,18 @@ def test_steps_are_labelled_by_lean_and_only_checked_ones_are_saved(desk, script
     assert "example" not in desk.said
 
 
+def test_a_source_is_the_tutors_material_and_overwrite_replaces_a_file(desk, scripted):
+    desk.write("notes.md", "## Lemma 1\n\nEvery zebra is even.\n")
+    tutor = scripted({"text": "Look.", "steps": [GOOD]})
+    words = ("--source=notes.md", "--output=file", "--out=A.lean", f"--model={tutor.cmd}")
+    with pytest.raises(BadInput, match="--overwrite"):
+        desk.json("learn", *words)
+    assert desk.read("A.lean") == FILE and not tutor.prompts
+    desk.json("learn", *words, "--overwrite")
+    assert "zebra" in tutor.prompts[0] and "Lemma 1" in desk.said
+    assert GOOD["code"] in desk.read("A.lean") and "double" not in desk.read("A.lean")
+
+
 def test_citing_an_unfinished_lemma_is_not_verified(folder, workspace):
     folder.write("lakefile.toml", 'name = "case"\n\n[[lean_lib]]\nname = "Lib"\n')
     folder.write("Lib.lean", "theorem open_one : 1 = 2 := sorry")

@@ -50,5 +50,7 @@ def test_defaults(command, tmp_path):
         {"--json": False} if command in ("draft", "learn") else ENGINE_DEFAULTS
     )
     extra |= {"--cluster": None} if command == "autoprove" else {}
+    if command in ("draft", "learn", "disprove"):
+        del extra["--fast-model"], extra["--model-jobs"]
     options = parse(command, "", tmp_path).options
     assert {flag: option.value for flag, option in options.items()} == DEFAULTS[command] | extra

@@ -72,3 +72,11 @@ def test_exit_codes(words, code):
     assert run.exit_code == code
     if code != 1:
         assert bool(json.loads(run.stdout)["errors"]) == (code == 2)
+
+
+def test_cwd_is_where_relative_paths_start(tmp_path):
+    (tmp_path / "Taken.lean").touch()
+    tail = ["--", "claim --output=file --out=Taken.lean"]
+    assert CliRunner().invoke(parse_command, ["draft", *tail]).exit_code == 0
+    there = CliRunner().invoke(parse_command, ["draft", f"--cwd={tmp_path}", *tail])
+    assert "exists" in json.loads(there.stdout)["errors"][0]

@@ -28,7 +28,7 @@ PAPER = "--source=p.pdf --claim-select=first"
         ("prove", "--commit=ASK", "did you mean ask?"),
         ("prove", "--no-checkpoint", "--checkpoint=false"),
         ("prove", "--max-cycles=3", "belongs to autoformalize, autoprove, disprove"),
-        ("draft", "claim --json", "unknown flag '--json'"),
+        ("draft", "claim --dry-run", "unknown flag '--dry-run'"),
         ("autoprove", f"Absent.lean --formalize=auto {PAPER}", "--formalize-out"),
         ("disprove", "λ", "neither"),
     ],

@@ -4,6 +4,7 @@ import pytest
 
 from leanwright.commands.disprove import DisproveOptions, Guide, disprove
 from leanwright.errors import BadInput, FileChanged
+from leanwright.models import ModelChoice, Models
 from leanwright.state.counters import Limits
 
 FALSE = "theorem wrong (a b : Nat) (h : 0 < a) : a - b + b = a := by\n  sorry"
@@ -74,6 +75,43 @@ def test_witness_that_lean_cannot_certify(folder, workspace):
     result = disprove(workspace, "t", DisproveOptions(limits=Limits(max_cycles=1)))
     assert (result.outcome, result.stop_reason) == ("WITNESS_UNCERTIFIED", "max-cycles")
     assert (list(result.witness), folder.read("A.lean")) == (["f"], text)
+
+
+class TriesTactics(Guide):
+    def choose(self, cycle, menu):
+        return "tactics"
+
+
+def test_the_knowledge_search_budget_bounds_the_lemmas_looked_up(lone):
+    (path := lone.project.root / "A.lean").write_text(
+        "inductive P : Prop | again : P → P\n"
+        "theorem no_p : ¬ P := by\n  intro h; induction h; assumption\ntheorem t : P := sorry\n"
+    )
+    for searches, outcome in [(0, "INCONCLUSIVE"), (1, "REFUTED")]:
+        options = DisproveOptions(
+            dry_run=True, knowledge_searches=searches, limits=Limits(max_cycles=1)
+        )
+        result = disprove(lone, f"{path}:4", options, TriesTactics())
+        assert (result.outcome, "no_p" in result.diff) == (outcome, searches == 1)
+
+
+@pytest.mark.parametrize(
+    ("limits", "reason", "cycles"),
+    [
+        (Limits(runtime_seconds=1e-6), "max-runtime", 1),
+        (Limits(max_stuck_cycles=1), "max-stuck", 4),
+        (Limits(max_stuck_cycles=2), "max-stuck", 5),
+    ],
+)
+def test_a_limit_ends_a_search_that_finds_nothing_new(lone, scripted, limits, reason, cycles):
+    path = lone.project.root / "A.lean"
+    path.write_text("opaque P : Nat → Prop\ntheorem t (n : Nat) : P n := sorry\n")
+    choice = ModelChoice(scripted({"candidates": [["100"]]}).cmd, cache=False)
+    options = DisproveOptions(
+        knowledge_searches=0, limits=limits, models=Models(lone.project.root, choice)
+    )
+    result = disprove(lone, f"{path}:2", options)
+    assert (result.stop_reason, len(result.cycles)) == (reason, cycles)
 
 
 def test_an_edit_during_the_run_is_kept(folder, workspace):

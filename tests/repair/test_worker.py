@@ -1,7 +1,9 @@
 import json
 
 import pytest
+from click.testing import CliRunner
 
+from leanwright.cli.contract_command import command as contract
 from leanwright.commands.run_dispatch import run_dispatch
 from leanwright.contract import validate
 from leanwright.repair.advice import Advisers
@@ -81,7 +83,9 @@ def test_stuck_then_refused_then_out_of_time(folder):
     assert (stuck.blocker_kind, stuck.next_action) == ("proof", "deep")
     assert stuck.blocker_signature.startswith("Hard.lean:3:") and stuck.evidence.attempts
     again = dispatch(path, 3, prior_blocker=stuck.blocker_signature)
-    assert run_dispatch(json.dumps(again), stuck).blocker_kind == "protocol"
+    previous = folder.write("previous.json", json.dumps(stuck.to_json()))
+    refused = CliRunner().invoke(contract, ["run", f"--previous={previous}"], json.dumps(again))
+    assert json.loads(refused.stdout)["blocker_kind"] == "protocol"
     fresh = again | {
         "evidence_delta": ["a new lemma"],
         "budget": again["budget"] | {"runtime": "1s"},

@@ -11,6 +11,7 @@ from leanwright.commands.autoprove import autoprove
 from leanwright.commands.disprove import disprove
 from leanwright.commands.golf import golf
 from leanwright.commands.options import ProvingOptions
+from leanwright.commands.refactor import refactor
 from leanwright.commands.repair import repair
 from leanwright.commands.report import report
 from leanwright.commands.solve import solve
@@ -84,6 +85,16 @@ def test_a_golf_run(lone, show):
     assert texts(page, "h1") == ["1 proof shortened"]
     assert "have k := h" in texts(row(page, "t"), ".deleted")
     assert "tokens" in row(page, "t").inner_text() and "heartbeats" in texts(page, "header")[0]
+
+
+def test_a_refactoring(lone, show):
+    root = lone.project.root
+    proof = "  induction l with\n  | nil => rfl\n  | cons a l ih => rw [List.cons_append, ih]\n"
+    (root / "C.lean").write_text(f"theorem t (l : List Nat) : l ++ [] = l := by\n{proof}")
+    refactor(lone, root / "C.lean")
+    page = show(report(root).path)
+    assert texts(page, "h1") == ["1 of 1 change applied"]
+    assert "induction l with" in texts(row(page, "t"), ".deleted")
 
 
 def test_a_record_of_the_first_release(folder, show):

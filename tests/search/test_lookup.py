@@ -58,6 +58,15 @@ def test_names_words_statements_and_goals_find_their_theorem(folder, workspace, 
         search(workspace, " ")
 
 
+def test_within_searches_only_what_that_file_sees(lone):
+    root = lone.project.root
+    (root / "A.lean").write_text("theorem zebra_a : 1 < 2 := by decide\n")
+    (root / "B.lean").write_text("theorem zebra_b : 1 < 2 := by decide\n")
+    assert [lemma.name for lemma in search(lone, "zebra", 1, root / "B.lean").results] == [
+        "zebra_b"
+    ]
+
+
 def test_remote_names_are_checked_and_a_failed_service_costs_only_itself(
     folder, workspace, services
 ):

@@ -7,7 +7,7 @@ import click
 
 from leanwright.cli.asking import choose, has_terminal
 from leanwright.cli.common import finish, indent, jobs_option, json_option
-from leanwright.cli.model_options import model_options
+from leanwright.cli.model_options import one_call_options
 from leanwright.cli.repair_command import declaration_lines
 
 if TYPE_CHECKING:
@@ -33,7 +33,7 @@ class Consent:
 @click.argument("what", nargs=-1)
 @click.option("--global", "everywhere", is_flag=True, help="Also look in your home folder's cache.")
 @click.option("--apply", is_flag=True, help="With cleanup: delete, asking for each item.")
-@model_options
+@one_call_options
 @jobs_option
 @json_option
 def command(

@@ -13,7 +13,7 @@ from leanwright.cli.common import (
     json_option,
     workspace_for,
 )
-from leanwright.cli.model_options import model_options
+from leanwright.cli.model_options import one_model_options
 
 if TYPE_CHECKING:
     from leanwright.commands.golf_result import GolfResult, Size
@@ -34,7 +34,7 @@ if TYPE_CHECKING:
 )
 @click.option("--hole-time", type=Duration(), help="For each proof. Default: 30s.")
 @click.option("--dry-run", is_flag=True, help="Print the diff; write nothing.")
-@model_options
+@one_model_options
 @jobs_option
 @json_option
 def command(

@@ -121,7 +121,8 @@ class TerminalGuide(Guide):
         if any(word.partition("=")[0] == "--commit" for word in words):
             self._commit = after.value("--commit")
         _say(*(f"  {flag}: {after.value(flag)}" for flag in changed))
-        return replace(proving_options(after, attended=True), models=options.models)
+        adjusted = proving_options(after, attended=self._parsed.command == "prove")
+        return replace(adjusted, models=options.models, dry_run=options.dry_run)
 
     def _with(self, words: list[str]) -> ParseResult:
         given = shlex.split(self._parsed.raw_tail)

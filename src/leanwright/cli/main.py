@@ -3,6 +3,7 @@
 import importlib
 import json
 import sys
+from typing import NoReturn
 
 import click
 
@@ -83,16 +84,36 @@ def main() -> None:
     spare_imports()
     try:
         try:
-            leanwright()
+            exit_code = leanwright(standalone_mode=False)
         except LeanMissing:
             from leanwright.cli.setup_command import offer_setup
 
             if not offer_setup():
                 raise
-            leanwright()
+            exit_code = leanwright(standalone_mode=False)
+    except click.ClickException as error:
+        error.show()
+        _fail(error.format_message(), error.exit_code)
+    except click.Abort:
+        click.echo("error: interrupted", err=True)
+        _fail("interrupted", 1)
     except (LeanwrightError, OSError) as error:
-        exit_code = getattr(error, "exit_code", LeanwrightError.exit_code)
         click.echo(f"error: {error}", err=True)
-        if "--json" in sys.argv:
-            click.echo(json.dumps({"error": str(error), "exit_code": exit_code}))
-        sys.exit(exit_code)
+        _fail(str(error), getattr(error, "exit_code", LeanwrightError.exit_code))
+    sys.exit(exit_code)
+
+
+def _fail(message: str, exit_code: int) -> NoReturn:
+    if _wants_json(sys.argv[1:]):
+        click.echo(json.dumps({"error": message, "exit_code": exit_code}))
+    sys.exit(exit_code)
+
+
+def _wants_json(words: list[str]) -> bool:
+    """From the bare words, since parsing them may be what failed."""
+    wanted = False
+    for word, following in zip(words, [*words[1:], ""], strict=False):
+        name, equals, value = word.partition("=")
+        if name == "--json":
+            wanted = (value if equals else following).lower() not in ("false", "no", "0")
+    return wanted

@@ -1,30 +1,35 @@
 """The model flags of the invocation tables, for the commands that click parses."""
 
 import functools
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from typing import Any
 
 import click
 
-from leanwright.invocation.flags import FLAGS, MODEL_FLAGS
+from leanwright.invocation.flags import FLAGS, MODEL_FLAGS, ONE_CALL_FLAGS, ONE_MODEL_FLAGS
 from leanwright.invocation.kinds import BOOL
 from leanwright.state.settings import variable_for
 
 
-def model_options(command: Callable[..., None]) -> Callable[..., None]:
+def _with_flags(flags: Collection[str], command: Callable[..., None]) -> Callable[..., None]:
     """Adds the flags, and hands them to the command as `choice: ModelChoice`."""
 
     @functools.wraps(command)
     def with_choice(**given: Any) -> None:
         from leanwright.models import ModelChoice
 
-        values = {flag: given.pop(_parameter(flag)) for flag in MODEL_FLAGS}
+        values = {flag: given.pop(_parameter(flag)) for flag in flags}
         command(choice=ModelChoice.from_flags(values.__getitem__), **given)
 
     decorated: Callable[..., None] = with_choice
-    for flag in reversed(MODEL_FLAGS):
+    for flag in reversed(list(flags)):
         decorated = _option(flag)(decorated)
     return decorated
+
+
+model_options = functools.partial(_with_flags, MODEL_FLAGS)
+one_model_options = functools.partial(_with_flags, ONE_MODEL_FLAGS)
+one_call_options = functools.partial(_with_flags, ONE_CALL_FLAGS)
 
 
 def _parameter(flag: str) -> str:

@@ -7,7 +7,7 @@ import click
 
 from leanwright.cli.asking import choose, confirm, has_terminal
 from leanwright.cli.common import finish, jobs_option, json_option, workspace_for
-from leanwright.cli.model_options import model_options
+from leanwright.cli.model_options import one_model_options
 
 if TYPE_CHECKING:
     from leanwright.commands.refactor_result import Answer, PlannedChange, RefactorResult
@@ -37,7 +37,7 @@ COLOURS = {"applied": "green", "undone": "red"}
 )
 @click.option("--dry-run", is_flag=True, help="Print the plan with its diffs; write nothing.")
 @click.option("--yes", is_flag=True, help="Carry out the whole plan without asking.")
-@model_options
+@one_model_options
 @jobs_option
 @json_option
 def command(

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import click
 
 from leanwright.cli.common import Duration, finish, json_option
-from leanwright.cli.model_options import model_options
+from leanwright.cli.model_options import one_model_options
 from leanwright.cli.prose_options import arxiv_option, verifier_option
 from leanwright.rounds.budget import Budget
 
@@ -42,7 +42,7 @@ if TYPE_CHECKING:
 @arxiv_option
 @verifier_option
 @json_option
-@model_options
+@one_model_options
 def command(
     problem: Path,
     problem_id: str | None,

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from leanwright.cli.model_options import model_options
+from leanwright.cli.model_options import one_call_options
 from leanwright.cli.prose_options import arxiv_option
 from leanwright.errors import EnvironmentFailure
 
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 @click.command("verifier")
 @click.option("--port", type=click.IntRange(0, 65535), default=8091, show_default=True)
 @arxiv_option
-@model_options
+@one_call_options
 def command(port: int, arxiv: "Arxiv | None", choice: "ModelChoice") -> None:
     """Serve the verifier of proofs in prose on 127.0.0.1, for `solve --verifier-url`.
 

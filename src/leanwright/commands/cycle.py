@@ -31,13 +31,14 @@ from leanwright.state.run_record import save_run
 class Run:
     def __init__(
         self,
-        command: str,
+        command: str | None,
         workspace: Workspace,
         scope: Scope,
         options: ProvingOptions,
         progress: Progress,
         guide: Guide | None = None,
     ) -> None:
+        """`command` names the run's record. With `None` it leaves none."""
         self._command, guide = command, guide or Guide()
         self.state = state = RunState(workspace, scope, options, progress, guide)
         # A user who is present may turn commits on between cycles.
@@ -197,6 +198,6 @@ class Run:
 
     def _save(self, summary: Summary) -> None:
         state = self.state
-        if not state.options.dry_run and (summary.holes or summary.repairs):
+        if self._command and not state.options.dry_run and (summary.holes or summary.repairs):
             root = state.workspace.project.root
             summary.notes += save_run(root, self._command, state.counters, summary.model_dump())

@@ -189,9 +189,12 @@ class _Run:
         while menu := self._methods.menu():
             if not (method := self._guide.choose(counters.cycles + 1, menu)):
                 return "user-stop"
+            rows, tried = self._result.cycles, self._methods.witnesses_tried
+            is_first = all(row.method != method for row in rows)
             self._cycle(method, is_last=counters.cycles + 1 >= limits.max_cycles)
             is_refuted = self._result.outcome == "REFUTED"
-            counters.end_cycle(stuck=not is_refuted and not self._methods.menu())
+            is_new_ground = is_first or rows[-1].instances or self._methods.witnesses_tried > tried
+            counters.end_cycle(stuck=not (is_refuted or (is_new_ground and self._methods.menu())))
             if is_refuted:
                 return "REFUTED"
             if reason := counters.limit_reached(limits):

@@ -39,21 +39,21 @@ def formalize(
     chosen = options or FormalizeOptions()
     settings = output or Output(), chosen, user or User(), progress or Progress()
     return run_on_one_claim(
-        "formalize", workspace, request, *settings, lambda job: _work(job, chosen, guide)
+        "formalize", workspace, request, *settings, lambda job: _work(job, chosen), guide
     )
 
 
-def _work(job: OneClaim, options: FormalizeOptions, guide: Guide | None) -> None:
+def _work(job: OneClaim, options: FormalizeOptions) -> None:
     bench, result, report = job.bench, job.result, job.bench.report
     goes_on = job.state()
     while goes_on and result.outcome != "proved":
         if result.outcome == "stated":
             job.user.sees(result)
-            if bench.prove(result, guide).stop_reason == "user-stop":
+            if bench.prove(result, job.guide).stop_reason == "user-stop":
                 report.stop_reason = "user-stop"
                 break
         if result.outcome in SUSPECT:
-            goes_on = _when_suspect(job, guide)
+            goes_on = _when_suspect(job)
         elif result.outcome == "stated":
             goes_on = _when_blocked(job, options.rigor)
     bench.judge(options.rigor)
@@ -63,7 +63,7 @@ def _work(job: OneClaim, options: FormalizeOptions, guide: Guide | None) -> None
     report.exit_code = 0 if report.verdict == "passed" and result.outcome == "proved" else 1
 
 
-def _when_suspect(job: OneClaim, guide: Guide | None) -> bool:
+def _when_suspect(job: OneClaim) -> bool:
     """Whether there is more to do."""
     job.user.sees(job.result)
     offers = ["redraft", "salvage", "stop", "continue"]
@@ -73,7 +73,7 @@ def _when_suspect(job: OneClaim, guide: Guide | None) -> bool:
     elif answer == "salvage":
         add_salvaged(job.bench, job.result)
     elif answer == "continue":
-        job.bench.prove(job.result, guide)
+        job.bench.prove(job.result, job.guide)
     return answer == "redraft"
 
 

@@ -26,6 +26,8 @@ from leanwright.lean.document import Document
 from leanwright.lean.workspace import Workspace
 from leanwright.source.diff import unified_diff
 from leanwright.source.text import Source
+from leanwright.state.counters import Counters
+from leanwright.state.run_record import save_run
 
 SEARCHES = {"quick": 2, "full": 5}
 LARGE_FILES, LARGE_ITEMS = 5, 20
@@ -46,7 +48,7 @@ def refactor(
 ) -> RefactorResult:
     """`target` is a file, a folder, `File.lean:LINE` or a declaration."""
     options, consent = options or RefactorOptions(), consent or Consent()
-    scope = _scope(workspace, target, options)
+    counters, scope = Counters(), _scope(workspace, target, options)
     plans, failures = each_file(
         workspace, scope.files, lambda path: _planned(workspace, path, scope, options)
     )
@@ -68,6 +70,8 @@ def refactor(
             answer = "stop" if answer == "stop" else consent.to_change(change)
             change.outcome = "applied" if answer == "yes" else "skipped"
         _apply(workspace, list(plans.values()), result)
+    if result.files_touched:
+        result.notes += save_run(workspace.project.root, "refactor", counters, result.model_dump())
     return result
 
 

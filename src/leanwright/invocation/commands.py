@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from leanwright.errors import BadInput
-from leanwright.invocation.flags import FLAGS, MODEL_FLAGS, Flag
+from leanwright.invocation.flags import FLAGS, MODEL_FLAGS, ONE_CALL_FLAGS, Flag
 from leanwright.invocation.kinds import Value, one_of
 from leanwright.invocation.suggest import did_you_mean
 
@@ -76,7 +76,7 @@ COMMANDS = {
     "draft": Command(
         "State an informal claim in Lean.",
         _TOPIC,
-        {**_OUTPUT, **_CLAIM, **_take("--mode", "--elab-check", "--json"), **MODEL_FLAGS},
+        {**_OUTPUT, **_CLAIM, **_take("--mode", "--elab-check", "--json"), **ONE_CALL_FLAGS},
     ),
     "learn": Command(
         "Explore a subject, a declaration or a file with a tutor.",
@@ -87,7 +87,7 @@ COMMANDS = {
             **_vary("--intent", "auto", "auto", "usage", "internals", "authoring", "math"),
             **_take("--verify", "--scope", "--style", "--track", "--interactive", "--adaptive"),
             **_take("--json"),
-            **MODEL_FLAGS,
+            **ONE_CALL_FLAGS,
         },
     ),
     "formalize": Command(
@@ -149,7 +149,7 @@ COMMANDS = {
             **_vary("--max-stuck-cycles", 2),
             "--max-runtime": FLAGS["--max-total-runtime"]._replace(default="5m"),
             **_take("--commit", "--knowledge-search-budget", "--negation-policy"),
-            **MODEL_FLAGS,
+            **ONE_CALL_FLAGS,
         },
     ),
 }

@@ -49,6 +49,10 @@ MODEL_FLAGS = {
     "--model-timeout": Flag(DURATION, "5m", "Time for one model call; 0 lifts it.", SESSION),
     "--model-cache": Flag(BOOL, True, "Reuse the replies that earlier runs were given."),
 }
+ONE_MODEL_FLAGS = {name: flag for name, flag in MODEL_FLAGS.items() if name != "--fast-model"}
+"""For a command with no step for a cheaper model."""
+ONE_CALL_FLAGS = {name: flag for name, flag in ONE_MODEL_FLAGS.items() if name != "--model-jobs"}
+"""For one that also makes its calls one after another."""
 
 FLAGS = {
     **MODEL_FLAGS,

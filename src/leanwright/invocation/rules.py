@@ -47,14 +47,18 @@ def cross_warnings(result: ParseResult) -> Iterator[str]:
 
 def ignored_flags(result: ParseResult) -> list[str]:
     """Flags that were typed and accepted, but change nothing in this run."""
-    idle = []
+    idle, values = [], {flag: option.value for flag, option in result.options.items()}
     if "--output" in result.options and not _writes_file(result):
         idle += ["--out", "--overwrite"]
     if result.command == "formalize":
         idle += ["--commit"]
     if result.command == "autoprove" and result.value("--formalize") != "auto":
         idle += ["--source"]
-    if "--model" in result.options and not any(map(result.value, ("--model", "--fast-model"))):
+    if values.get("--deep") == "never":
+        idle += [flag for flag in values if "deep-" in flag]
+    if values.get("--review-source") == "none":
+        idle += ["--review-every"]
+    if not (values.get("--model") or values.get("--fast-model")):
         idle += ["--batch-size", "--deep-sorry-budget"]
         idle += ["--model-tokens", "--model-jobs", "--model-timeout", "--model-cache"]
     if result.command == "autoprove" and not redrafts(result):

@@ -26,11 +26,18 @@ class ModelChoice:
     @classmethod
     def from_flags(cls, value: Callable[[str], Any]) -> Self:
         """`value` gives a flag's value, as `ParseResult.value` does."""
+
+        def if_taken(flag: str) -> Any:
+            try:
+                return value(flag)
+            except KeyError:
+                return _default(flag)
+
         return cls(
             value("--model"),
-            value("--fast-model"),
+            if_taken("--fast-model"),
             value("--model-tokens"),
-            value("--model-jobs"),
+            if_taken("--model-jobs"),
             duration_seconds(value("--model-timeout")),
             value("--model-cache"),
         )

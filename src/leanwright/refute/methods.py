@@ -86,6 +86,10 @@ class Methods:
             return []
         return ["suggest", "external"] if suggester.may_run else ["suggest"]
 
+    @property
+    def witnesses_tried(self) -> int:
+        return len(self._missed)
+
     def run(self, method: Method) -> Finding:
         growth = 2 ** self._runs[method]
         self._runs[method] += 1

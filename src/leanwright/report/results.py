@@ -1,5 +1,6 @@
 """A stored result, as far as the page shows it. Any field may be missing from an older record."""
 
+import re
 from collections import Counter
 from typing import Any, Literal
 
@@ -11,10 +12,10 @@ from leanwright.state.run_record import RunRecord, Seconds, TreeLink
 Tone = Literal["good", "nearly", "partly", "bad", "plain"]
 TONES: dict[str, Tone] = {
     **dict.fromkeys(["proved", "solved", "repaired", "cleared", "updated", "removed"], "good"),
-    "shortened": "good",
+    **dict.fromkeys(["shortened", "applied"], "good"),
     "conditional": "nearly",
     **dict.fromkeys(["open", "stuck", "uncertified", "inconclusive"], "partly"),
-    **dict.fromkeys(["false", "refuted", "failed"], "bad"),
+    **dict.fromkeys(["false", "refuted", "failed", "undone"], "bad"),
 }
 
 
@@ -94,6 +95,7 @@ class Result(BaseModel):
     repairs: list[Item] = []
     targets: list[Item] = []
     shortened: list[Item] = []
+    changes: list[Item] = []
     skips: list[Item] = []
     before: Size | None = None
     after: Size | None = None
@@ -112,7 +114,8 @@ class Result(BaseModel):
 
     @property
     def items(self) -> list[Item]:
-        return [*self.holes, *self.repairs, *self.targets, *self.shortened, *self.skips]
+        kinds = self.holes, self.repairs, self.targets, self.shortened, self.changes, self.skips
+        return [item for kind in kinds for item in kind]
 
     @property
     def outcomes(self) -> dict[str, int]:
@@ -123,7 +126,11 @@ class Result(BaseModel):
 
     @property
     def headline(self) -> str:
-        kinds = (self.holes, "hole", "proved"), (self.repairs, "declaration", "mended")
+        kinds = (
+            (self.holes, "hole", "proved"),
+            (self.repairs, "declaration", "mended"),
+            (self.changes, "change", "applied"),
+        )
         parts = [
             f"{sum(tone(item.outcome) == 'good' for item in items):,} "
             f"of {counted(len(items), noun)} {verb}"
@@ -171,6 +178,22 @@ def _golf(stored: dict[str, Any]) -> dict[str, Any]:
     return _ending(stored) | {"shortened": proofs, "skips": skips}
 
 
+def _refactor(stored: dict[str, Any]) -> dict[str, Any]:
+    changes = [
+        change
+        | {
+            "line": next(iter(re.findall(r":(\d+):\d+$", str(change.get("id")))), None),
+            "declaration": ", ".join(
+                TypeAdapter(list[str]).validate_python(change.get("declarations"))
+            ),
+            "methods": [change.get("description")],
+            "lemmas": change.get("helpers", []),
+        }
+        for change in _each(stored, "plan")
+    ]
+    return _ending(stored) | {"changes": changes}
+
+
 def _disprove(stored: dict[str, Any]) -> dict[str, Any]:
     certificate = stored.get("certificate")
     target = stored | (certificate if isinstance(certificate, dict) else {})
@@ -187,5 +210,11 @@ def _solve(stored: dict[str, Any]) -> dict[str, Any]:
     return {"solution": stored, "errors": stored.get("faults", [])}
 
 
-READERS = {"repair": _repair, "golf": _golf, "disprove": _disprove, "solve": _solve}
+READERS = {
+    "repair": _repair,
+    "golf": _golf,
+    "refactor": _refactor,
+    "disprove": _disprove,
+    "solve": _solve,
+}
 """For the commands whose results name their parts otherwise than `autoprove` does."""

@@ -24,6 +24,16 @@ from leanwright.state.counters import Counters
 QUICK_SECONDS = 5.0
 
 
+class _AskedAboutGolf(Guide):
+    """A short attempt puts no other question."""
+
+    def __init__(self, guide: Guide) -> None:
+        self._guide = guide
+
+    def wants_golf(self) -> bool:
+        return self._guide.wants_golf()
+
+
 @dataclass
 class Bench:
     sheet: Sheet
@@ -95,7 +105,7 @@ class Bench:
                     result.outcome, result.note = found
         return True
 
-    def attempt(self, result: ClaimResult) -> None:
+    def attempt(self, result: ClaimResult, guide: Guide | None = None) -> None:
         """One short cycle, with no deep attempt."""
         options = self.options
         quick = replace(
@@ -104,7 +114,7 @@ class Bench:
             deep=replace(options.deep, when="never"),
             limits=replace(options.limits, max_cycles=1),
         )
-        summary = self._run(result, quick, None)
+        summary = self._run(result, quick, guide and _AskedAboutGolf(guide))
         self.report.commits += summary.commits
         self.report.note(*summary.notes)
         if summary.stop_reason == "user-stop":
@@ -122,8 +132,15 @@ class Bench:
         if not (command and command.holes):
             return Summary()
         scope = DeclarationScope([sheet.path], command.start.line)
-        name = "prove" if guide else "autoprove"
-        run = Run(name, sheet.workspace, scope, options, self.progress, guide)
+        name = "prove" if guide and guide.is_present else "autoprove"
+        run = Run(
+            None if sheet.is_temporary else name,
+            sheet.workspace,
+            scope,
+            options,
+            self.progress,
+            guide,
+        )
         sheet.follow(sheet.source)
         summary = run.run()
         sheet.follow(run.state.works[sheet.path].source)

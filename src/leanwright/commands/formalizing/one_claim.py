@@ -11,6 +11,7 @@ from leanwright.commands.formalizing.sheet import Output
 from leanwright.commands.formalizing.slot import Slot
 from leanwright.commands.formalizing.sourcing import Request, picked
 from leanwright.commands.formalizing.user import User
+from leanwright.commands.guide import Guide
 from leanwright.commands.options import ProvingOptions
 from leanwright.commands.summary import Progress
 from leanwright.errors import BadInput, EnvironmentFailure
@@ -39,6 +40,7 @@ class OneClaim:
     slot: Slot
     user: User
     attempts: bool
+    guide: Guide | None = None
     assumed: str = ""
     """The axioms that stand before the theorem, with their ledger."""
 
@@ -59,7 +61,7 @@ class OneClaim:
         else:
             self.user.tell(f"The new statement was dropped: {'; '.join(statement.problems)}")
         if statement.status == "stated" and self.attempts:
-            bench.attempt(result)
+            bench.attempt(result, self.guide)
         return statement.elaborates
 
     def restate(self, wish: str) -> bool:
@@ -78,6 +80,7 @@ def run_on_one_claim(
     user: User,
     progress: Progress,
     work: Callable[[OneClaim], None],
+    guide: Guide | None = None,
 ) -> Formalized:
     """These commands never commit. `work` sets the exit code if all went well."""
     models, text = options.models(workspace), request.read(user)
@@ -97,7 +100,7 @@ def run_on_one_claim(
     with nullcontext(sheet) if is_kept else sheet.copy() as sheet:
         bench = Bench(sheet, drafter, replace(options.proving, commit=False), progress, report)
         try:
-            work(OneClaim(bench, result, sheet.end(), user, options.attempt))
+            work(OneClaim(bench, result, sheet.end(), user, options.attempt, guide))
         except KeyboardInterrupt:
             report.stop_reason, report.exit_code = "user-stop", 1
         bench.sum_up()
