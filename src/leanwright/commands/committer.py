@@ -26,6 +26,8 @@ class Committer:
         self._importers = Importers(workspace)
         self.commits: list[str] = []
         self.notes: list[str] = []
+        if self._repository is None and is_distrusted(workspace.project.root):
+            self.notes.append("nothing is committed: add this repository to git's safe.directory")
         self._ours: dict[Path, bool] = {}
         self._new: set[Path] = set()
         self._left_out: set[Path] = set()

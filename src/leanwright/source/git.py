@@ -62,6 +62,11 @@ class Change:
     """Of a renamed file."""
 
 
+def is_distrusted(folder: Path) -> bool:
+    """Git will not open another user's repository, which is common in a container."""
+    return bool(shutil.which("git")) and b"safe.directory" in _git(folder, "rev-parse").stderr
+
+
 @dataclass(frozen=True)
 class Repository:
     root: Path
