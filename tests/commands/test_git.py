@@ -1,4 +1,7 @@
+import os
+
 from leanwright.commands.autoprove import autoprove
+from leanwright.commands.committer import Committer
 from leanwright.commands.options import ProvingOptions
 from leanwright.commands.verify import verify
 
@@ -41,3 +44,10 @@ def test_no_repository_is_no_error(folder, workspace):
     folder.write("A.lean", HOLE)
     summary = autoprove(workspace, options=COMMITTING)
     assert (summary.exit_code, summary.commits, summary.notes) == (0, [], [])
+
+
+def test_a_repository_that_git_distrusts_is_mentioned(workspace, git, monkeypatch):
+    monkeypatch.setenv("GIT_TEST_ASSUME_DIFFERENT_OWNER", "1")
+    monkeypatch.setenv("GIT_CONFIG_GLOBAL", os.devnull)
+    monkeypatch.setenv("GIT_CONFIG_NOSYSTEM", "1")
+    assert "safe.directory" in Committer(workspace).notes[0]

@@ -14,8 +14,9 @@ import pytest
 
 from leanwright.lean.driver_process import Driver
 
-PARENT_KILLS, DRIVER_KILLS = 5, 165
-"""The first is for each moment."""
+PARENT_KILLS = 5
+"""At each moment."""
+DRIVER_KILLS = Counter(open=25, search=115, gate=25)
 EVENTS = {"lake": 2, "open": 4, "search": 4, "gate": 3, "write": 2, "build": 1, "commit": 1}
 """How many of each every run has, at least."""
 
@@ -35,7 +36,7 @@ def test_killing_the_parent(project, moment):
 
 def test_killing_the_drivers(project, monkeypatch):
     rng, kills, request = random.Random(0), Counter(), Driver.request
-    chances = {"open": 0.04, "search": 0.15, "gate": 0.3}
+    chances = {"open": 0.05, "search": 0.15, "gate": 0.5}
 
     def kill(driver):
         with suppress(ProcessLookupError):
@@ -43,7 +44,7 @@ def test_killing_the_drivers(project, monkeypatch):
 
     def risky_request(driver, op, *arguments, **fields):
         moment = moments.moment_of_request(op)
-        if rng.random() > chances[moment] or kills.total() >= DRIVER_KILLS:
+        if rng.random() > chances[moment] or kills[moment] == DRIVER_KILLS[moment]:
             return request(driver, op, *arguments, **fields)
         kills[moment] += 1
         killer = threading.Timer(rng.choice([0, rng.uniform(0, 0.004)]), kill, [driver])
@@ -55,14 +56,13 @@ def test_killing_the_drivers(project, monkeypatch):
 
     monkeypatch.setattr(Driver, "request", risky_request)
     monkeypatch.setattr(tempfile, "tempdir", str(project.outside / "tmp"))
-    while kills.total() < DRIVER_KILLS:
-        project.add_holes(max(1, 8 - len(project.holes())))
+    while kills < DRIVER_KILLS:
+        project.add_holes(max(1, 4 - len(project.holes())))
         summary = moments.prove(project.root, project.outside / "told")
         project.require_unharmed()
         assert summary.exit_code or not project.holes()
         assert not {h.declaration for h in summary.holes if h.is_filled} & {*project.holes()}
         assert not any(hole.outcome == "false" for hole in summary.holes)
-    assert all(kills[moment] >= 5 for moment in chances), kills
     assert len(project.holes()) < project.count and "?" not in project.file.read_text()
     monkeypatch.undo()
     project.require_next_run_to_finish()

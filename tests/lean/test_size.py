@@ -1,6 +1,7 @@
 """Work is counted, in Lean processes and calls of Lake, and must not grow with what is clean."""
 
 import json
+import weakref
 from collections import Counter
 from pathlib import Path
 
@@ -13,12 +14,14 @@ from leanwright.commands.goals import goals
 from leanwright.commands.options import ProvingOptions
 from leanwright.commands.repair import repair
 from leanwright.commands.search import search
+from leanwright.commands.summary import Progress
 from leanwright.errors import BadInput
 from leanwright.lean import workspace as pool
 from leanwright.lean.driver_process import Driver
 from leanwright.lean.import_graph import ImportGraph
 from leanwright.lean.lake import Lake
 from leanwright.lean.workspace import Workspace
+from leanwright.search.library import Library
 from leanwright.source import scan, text
 
 LIBRARY = 'name = "case"\ndefaultTargets = ["L"]\n[[lean_lib]]\nname = "L"\nglobs = ["L.+"]\n'
@@ -112,6 +115,22 @@ def test_many_holes_share_one_search_process_and_one_gate(folder, workspace, wor
     folder.write("A.lean", CORE + "".join(HOLE.format(f"t{n}") for n in range(30)))
     assert autoprove(workspace).sorries_after == 0
     assert work["drivers"] == 3
+
+
+def test_only_open_files_keep_their_tables_of_theorems(folder, workspace, monkeypatch):
+    monkeypatch.setattr(pool, "MAX_IDLE", 1)
+    for n in range(5):
+        folder.write(f"A{n}.lean", CORE + HOLE.format("t"))
+    tables, make = weakref.WeakSet(), Library.__init__
+    monkeypatch.setattr(Library, "__init__", lambda new, *on: tables.add(new) or make(new, *on))
+    counts = []
+
+    class Counting(Progress):
+        def file_ended(self, file):
+            counts.append(len(tables))
+
+    assert autoprove(workspace, progress=Counting()).sorries_after == 0
+    assert 0 < max(counts) <= 2
 
 
 def test_a_name_is_looked_for_where_it_is_declared(folder, workspace, work):

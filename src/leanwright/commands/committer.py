@@ -8,7 +8,7 @@ from leanwright.commands.file_work import FileWork
 from leanwright.errors import EnvironmentFailure
 from leanwright.lean.import_graph import ImportGraph
 from leanwright.lean.workspace import Workspace
-from leanwright.source.git import Change, Repository
+from leanwright.source.git import Change, Repository, is_distrusted
 from leanwright.source.scan import lean_files
 from leanwright.state.phases import phase
 

@@ -1,5 +1,6 @@
 """Ranks the theorems of a file and its imports by the symbols and words that they share."""
 
+import gc
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from weakref import WeakKeyDictionary
@@ -61,6 +62,8 @@ class Library:
     @classmethod
     def of(cls, document: Document) -> "Library":
         known = _libraries.get(document)
+        if known is None and _libraries:
+            gc.collect()  # it goes by the number of objects, and would leave gigabytes of tables
         if known is None or known[0] is not document.source:
             known = _libraries[document] = document.source, cls(document)
         return known[1]
