@@ -12,7 +12,7 @@ from functools import partial
 import moments
 import pytest
 
-from leanwright.lean.driver_process import Driver
+from leanwright.lean.driver_process import Driver, Stopped
 
 PARENT_KILLS = 5
 """At each moment."""
@@ -58,11 +58,12 @@ def test_killing_the_drivers(project, monkeypatch):
     monkeypatch.setattr(tempfile, "tempdir", str(project.outside / "tmp"))
     while kills < DRIVER_KILLS:
         project.add_holes(max(1, 4 - len(project.holes())))
-        summary = moments.prove(project.root, project.outside / "told")
+        with suppress(Stopped):  # two kills in a row while imports are read end the run
+            summary = moments.prove(project.root, project.outside / "told")
+            assert summary.exit_code or not project.holes()
+            assert not {h.declaration for h in summary.holes if h.is_filled} & {*project.holes()}
+            assert not any(hole.outcome == "false" for hole in summary.holes)
         project.require_unharmed()
-        assert summary.exit_code or not project.holes()
-        assert not {h.declaration for h in summary.holes if h.is_filled} & {*project.holes()}
-        assert not any(hole.outcome == "false" for hole in summary.holes)
     assert len(project.holes()) < project.count and "?" not in project.file.read_text()
     monkeypatch.undo()
     project.require_next_run_to_finish()
