@@ -43,6 +43,11 @@ REWRITTEN = {
         "by\n  simp [List.append_nil]",
         " by\n  simp",
     ),
+    "ragged_list": (
+        "(a b : Nat) : a * b + 0 = b * a",
+        "by\n  simp only [\n    Nat.mul_comm, Nat.add_zero, Nat.zero_add,\n  ]",
+        " by\n  simp only [Nat.mul_comm, Nat.add_zero]",
+    ),
     "two_rewrites": (
         "(a b c : Nat) (h : a = b) (k : b = c) : a * 7 = c * 7",
         "by\n  rw [h]\n  rw [k]",

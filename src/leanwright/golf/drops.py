@@ -144,5 +144,5 @@ def _without_item(step: Syntax, items: list[Syntax], item: Syntax) -> Edit | Non
     is_plain = not any(mark in step.text for mark in ("by", "--", "=>"))
     if "\n" in step.text and is_plain:
         words = (text[step.start : start] + text[stop : step.stop]).split()
-        return in_place_of(step, step.stop, " ".join(words))
+        return in_place_of(step, step.stop, re.sub(r"(?<=\[) |,? (?=\])", "", " ".join(words)))
     return Edit(start, stop, "")
