@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 from leanwright.commands.checkpoint import CheckpointOptions, checkpoint
@@ -37,7 +39,8 @@ def test_one_commit_holds_the_changed_lean_files_and_reports_the_rest(folder, gi
         assert said in finished.stdout
     assert git("log", "--format=%s") == "checkpoint(lean4): half way\nstart\n"
     assert git("status", "--porcelain") == "A  notes.txt\n"
-    assert "nothing to commit" in folder.leanwright("checkpoint").stdout
+    again = json.loads(folder.leanwright("checkpoint", "--json").stdout)
+    assert "nothing to commit" in again["next_step"]
 
 
 def test_a_failed_gate_leaves_git_as_it_was(folder, workspace, git, start):

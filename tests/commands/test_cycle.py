@@ -7,6 +7,7 @@ from itertools import pairwise
 import pytest
 from scripted_model import when
 
+from leanwright.cli.summary_text import summary_lines
 from leanwright.commands import planning
 from leanwright.commands.guide import Guide
 from leanwright.commands.options import DeepOptions, proving_options
@@ -113,6 +114,8 @@ def test_repair_starts_on_three_errors_or_on_one_that_lasts(lone, errors, cycle)
 def test_an_error_that_repair_may_not_touch_calls_for_a_redraft(lone):
     summary = run(lone, written(lone, "Data.lean", "def fine := 1\ndef n : Nat := true\n"))
     (record,) = summary.stuck
+    assert "\n".join(summary_lines(summary, dry_run=False)).count("Type mismatch") == 1
+    assert "no hole" in run(lone, "Data.lean:1").notes[0]
     assert (record.kind, record.line, record.declaration) == ("error", 2, "n")
     assert (summary.next_action, summary.stuck_cycles) == ("redraft", 1)
 

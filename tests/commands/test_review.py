@@ -91,7 +91,7 @@ def test_deps_adds_the_unfinished_lemmas_of_other_files(folder, workspace):
 def test_a_stuck_review_ranks_the_blockers_and_a_failed_reviewer_costs_nothing(
     folder, lone, scripted
 ):
-    file = lone.project.root / "Stuck.lean"
+    file = lone.project.root / "Stuck é.lean"
     file.write_text(TEXT + "theorem broken (a b : Nat) : a ≤ b := by omega\n")
     models = Models(folder.root, ModelChoice(scripted("no", via="cmd").name, cache=False))
     hook = hook_that_prints(folder, json.dumps(OUTPUT | {"extra": 1}))
@@ -105,6 +105,7 @@ def test_a_stuck_review_ranks_the_blockers_and_a_failed_reviewer_costs_nothing(
     assert (result.stuck.blocker_class, result.stuck.may_be_false) == ("arithmetic", True)
     assert (result.summary.next_action, result.build_status) == ("repair", "failing")
     assert (result.golfing_opportunities, result.proof_sizes) == ([], [])
+    assert "Run `leanwright repair 'Stuck é.lean:13'`" in result.recommendations
     assert "extra" in result.reviewers["hook"].error and result.reviewers["llm"].error
 
 

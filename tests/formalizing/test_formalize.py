@@ -2,7 +2,11 @@ import subprocess
 
 import pytest
 
+from leanwright.cli import guiding
+from leanwright.commands.options import ProvingOptions
+from leanwright.commands.summary import Summary
 from leanwright.errors import FileChanged
+from leanwright.invocation import parse
 from leanwright.literature.blueprint import Item, written
 from leanwright.state.run_record import stored_runs
 
@@ -46,6 +50,15 @@ def test_golf_is_offered_when_the_first_attempt_proves_the_claim(desk, monkeypat
     report = desk.json("formalize", TRUE, answers=["n"])
     assert (outcomes(report), report["cycles"]) == (["proved"], 0)
     assert "Shorten the new proofs?" in desk.said
+
+
+def test_adjusting_makes_formalize_neither_commit_nor_stop_writing_its_copy(desk, monkeypatch):
+    answers = iter(["adjust", "continue"])
+    monkeypatch.setattr(guiding, "choose", lambda *_: next(answers))
+    monkeypatch.setattr(guiding, "ask", lambda _: "--hole-time=7s")
+    guide = guiding.TerminalGuide(parse("formalize", "claim --dry-run", desk.root))
+    options = guide.goes_on(Summary(), ProvingOptions())
+    assert (options.hole_time, options.commit, options.dry_run) == (7, False, False)
 
 
 def test_rigor_and_strict_verification(desk):

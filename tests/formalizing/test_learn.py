@@ -39,7 +39,8 @@ def test_with_no_model_it_maps_declarations_and_searches_the_library(desk):
 
     subprocess.run(["git", "init", "-q"], check=True)
     desk.write(".gitignore", "B*.lean")
-    desk.write("B.lean", "def b := 1")
+    desk.write("B.lean", "def b := 1\ndef c := := 2")
+    assert "has an error" in ground("B.lean")["notes"][0]
     sizes = [len(ground(f"--scope={scope}")["declarations"]) for scope in ("changed", "project")]
     assert sizes == [2, 3]
     for number in range(50):
@@ -119,3 +120,4 @@ def test_the_game_needs_a_track_and_leaves_unplayed_levels_as_holes(desk):
         desk.json("learn", "--style=game")
     lesson = desk.json("learn", "--style=game", "--track=proofs-reintro", "--output=scratch")
     assert desk.read(lesson["files_touched"][0]).count("sorry") == len(tracks()["proofs-reintro"])
+    assert "not played" in lesson["notes"][0]

@@ -117,3 +117,9 @@ def test_duration_seconds():
 def test_unknown_command(tmp_path):
     with pytest.raises(BadInput, match="did you mean autoprove"):
         parse("autoprov", "", tmp_path)
+
+
+def test_a_target_may_have_a_space_if_its_file_exists(tmp_path):
+    assert parse("disprove", "'My File.lean:3'", tmp_path).errors
+    (tmp_path / "My File.lean").touch()
+    assert not parse("disprove", "'My File.lean:3'", tmp_path).errors

@@ -77,6 +77,12 @@ def test_witness_that_lean_cannot_certify(folder, workspace):
     assert (list(result.witness), folder.read("A.lean")) == (["f"], text)
 
 
+def test_a_target_that_does_not_parse_is_told_its_error(lone):
+    (path := lone.project.root / "A.lean").write_text("theorem t : 1 = := sorry\n")
+    with pytest.raises(BadInput, match="expected term"):
+        disprove(lone, f"{path}:1")
+
+
 class TriesTactics(Guide):
     def choose(self, cycle, menu):
         return "tactics"

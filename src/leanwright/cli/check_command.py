@@ -26,7 +26,9 @@ def command(path: str | None, jobs: int | None, as_json: bool) -> None:
             else check(workspace, path)
         )
     lines = [
-        f"{d.file}:{d.line}:{d.column}: {d.severity} [{d.category}]: {d.message}"
+        f"{d.file}:{d.line}:{d.column}: {d.severity}"
+        + f" [{d.category}]" * (d.category != d.severity)
+        + f": {d.message}"
         for d in checked.diagnostics
     ]
     lines = lines or ([] if checked.failures else ["No errors or warnings."])

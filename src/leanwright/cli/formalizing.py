@@ -15,6 +15,7 @@ from leanwright.commands.formalizing.sourcing import Request
 from leanwright.commands.formalizing.user import Answer, User
 from leanwright.commands.learning.profile import Presentation, inferred_intent, presentation_for
 from leanwright.commands.options import proving_options
+from leanwright.errors import BadInput
 from leanwright.invocation import ParseResult
 from leanwright.source.mathlib_intent import mathlib_intent
 
@@ -98,6 +99,9 @@ def _lines(parsed: ParseResult, report: Formalized) -> Iterator[str]:
     yield ""
     for result in report.claims:
         yield from _claim_lines(result, shown)
+    if report.exit_code == BadInput.exit_code:  # nothing could be started
+        yield f"\nNext: {report.next_step}"
+        return
     if is_dry and report.diff:
         yield f"\n{report.diff.rstrip()}"
     elif report.code and shown != "formal" and not (report.files_touched or is_loop):

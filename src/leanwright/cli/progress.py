@@ -31,7 +31,8 @@ class _Remarks(Progress):
 
 class PlainProgress(_Remarks):
     def cycle_began(self, number: int, files: int) -> None:
-        click.echo(f"cycle {number}: {files} file{'s' * (files != 1)}", err=True)
+        work = f"{files} file{'s' * (files != 1)}" if files else "repair"
+        click.echo(f"cycle {number}: {work}", err=True)
 
     def hole_filled(self, hole: HoleResult) -> None:
         click.echo(f"  filled {hole.file}:{hole.line} {hole.declaration}", err=True)

@@ -20,7 +20,8 @@ def summary_lines(summary: Summary, dry_run: bool) -> Iterator[str]:
         yield from hole_lines(hole)
     for repair in summary.repairs:
         yield from declaration_lines(repair)
-    yield from (f"error at {error}" for error in summary.errors)
+    shown = {f"{r.file}:{r.line}: {r.error}" for r in summary.repairs if r.outcome == "stuck"}
+    yield from (f"error at {error}" for error in summary.errors if error not in shown)
     if dry_run and summary.diff:
         yield "\n" + summary.diff.removesuffix("\n")
     yield ""

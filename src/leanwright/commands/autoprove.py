@@ -1,5 +1,6 @@
 """`autoprove`: fills holes, unattended."""
 
+from dataclasses import replace
 from pathlib import Path
 
 from leanwright.commands.cycle import Run
@@ -28,4 +29,7 @@ def proving_scope(workspace: Workspace, target: str | Path | None) -> Scope:
         with workspace.open(Source.read(scope.files[0])) as document:
             if not scope.commands(document):
                 raise BadInput(f"{target} is in no declaration; `leanwright goals` lists the holes")
+            if not scope.holes(document):
+                note = f"{target} has no hole; `leanwright goals` lists those that there are"
+                return replace(scope, notes=(*scope.notes, note))
     return scope

@@ -74,6 +74,8 @@ class Target:
         declared = [(c, n) for c in scope.commands(document) for n in declared_names(document, c)]
         named = [entry for entry in declared if f".{entry[1]}".endswith(f".{label}")]
         if not declared:
+            for error in (m for m in scope.messages(document) if m.severity == "error"):
+                raise BadInput(f"{label} does not compile ({error.summary}); fix that first")
             raise BadInput(f"{label} is in no declaration; give a line of the theorem, or its name")
         named = named or _on_the_line(document, declared, scope.line or 0)
         self.command, self.name = min(named or declared, key=lambda entry: len(entry[1]))

@@ -120,6 +120,10 @@ def _game(workspace: Workspace, lesson: Lesson, user: User) -> None:
     for at, level in enumerate(levels):
         user.tell(f"Level {at + 1} of {len(levels)}")
         if not (step := play(workspace, level, user)):
+            lesson.notes.append(
+                f"{len(levels) - at} of {len(levels)} levels were not played; answer at a "
+                "terminal, or fill the holes that --output=scratch saves"
+            )
             break
         lesson.steps[at] = step
 

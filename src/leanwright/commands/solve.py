@@ -1,5 +1,6 @@
 """`solve`: recursive proving of a problem in prose."""
 
+import shlex
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -23,7 +24,8 @@ from leanwright.state.phases import timed
 from leanwright.state.run_record import TreeLink, save_run
 
 NEXT_STEPS = {
-    "completion": "read the proof; `leanwright autoformalize --source={}` takes it on to Lean",
+    "completion": "read the proof; to take it on to Lean, run `leanwright autoformalize "
+    "--source={} --claim-select=regex:. --out=Proof.lean` with a --model",
     "fault": "mend the last fault, then run again to go on from memory",
 }
 
@@ -74,7 +76,7 @@ def solve(
         solution.outcome = "unverified" if results.pending else "unsolved"
         solution.blueprint = str(results.draft.relative_to(root))
     next_step = NEXT_STEPS.get(solution.stop_reason or "", "run again to go on from memory")
-    solution.next_step = next_step.format(solution.blueprint)
+    solution.next_step = next_step.format(shlex.quote(solution.blueprint or ""))
     solution.seconds, solution.usage = round(counters.elapsed, 2), models.usage()
     # A later run may replace the file, so the record keeps the text.
     text = (root / solution.blueprint).read_text("utf-8", "replace") if solution.blueprint else ""

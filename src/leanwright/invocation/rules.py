@@ -30,7 +30,7 @@ def cross_errors(result: ParseResult, cwd: Path) -> Iterator[str]:
         if not (scope.endswith(".lean") and os.path.isfile(cwd / scope)):  # noqa: PTH113
             yield from _missing(result, "--formalize=auto", "--formalize-out")
     if result.command == "disprove":
-        yield from _target_errors(result.positionals.get("target", ""))
+        yield from _target_errors(result.positionals.get("target", ""), cwd)
     yield from _output_path_errors(result, cwd)
 
 
@@ -86,7 +86,10 @@ def _claim_errors(result: ParseResult) -> Iterator[str]:
         yield from (f"{flag} needs --output=file; add it, with --out" for flag in templates)
 
 
-def _target_errors(target: str) -> Iterator[str]:
+def _target_errors(target: str, cwd: Path) -> Iterator[str]:
+    place = re.fullmatch(r"(.+\.lean):[1-9]\d*", target)
+    if place and os.path.isfile(cwd / place[1]):  # noqa: PTH113 - never raises
+        return  # whatever its path holds, such as a space
     if not target:
         yield "there is no target; give File.lean:LINE or a declaration's name"
     elif target.endswith(".lean"):

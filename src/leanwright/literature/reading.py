@@ -32,7 +32,9 @@ def read_source(location: str) -> Text:
     """`location` is a path or a URL."""
     text = _read_url(location) if is_url(location) else _read_file(Path(location))
     if not text.content.strip():
-        raise Unreadable(f"{location} holds no text; if it is a scan, give an excerpt as a .txt")
+        may_be_scan = is_url(location) or location.lower().endswith(".pdf")
+        advice = "if it is a scan, give an excerpt as a .txt" if may_be_scan else "check the path"
+        raise Unreadable(f"{location} holds no text; {advice}")
     return text
 
 

@@ -1,5 +1,6 @@
 """What `draft` and `formalize` share: one claim, in a file of its own."""
 
+import shlex
 from collections.abc import Callable
 from contextlib import nullcontext
 from dataclasses import dataclass, field, replace
@@ -115,8 +116,7 @@ def next_step(result: ClaimResult, files: list[str]) -> str:
     if result.outcome in SUSPECT:
         return f"see whether the claim or only {result.name} is at fault, and correct it"
     if result.outcome in ("stated", "conditional"):
-        command = (
-            f"`leanwright prove {files[0]}`" if files else "--output=file and `leanwright prove`"
-        )
-        return f"go on with {command}"
+        if files:
+            return f"go on with `leanwright prove {shlex.quote(files[0])}`"
+        return "save it with --output=file --out=FILE.lean, and go on with `leanwright prove`"
     return "" if result.outcome == "proved" else "run again, with the claim put more precisely"

@@ -74,6 +74,9 @@ def ground(
 
     def look(path: Path) -> list[Declaration]:
         with workspace.open(Source.read(path)) as document:
+            if any(message.severity == "error" for message in scope.messages(document)):
+                name = workspace.project.name_of(path)
+                found.notes.append(f"{name} has an error, so its map may be incomplete")
             return list(_declarations(document, scope))
 
     maps, failures = each_file(workspace, scope.files, look)

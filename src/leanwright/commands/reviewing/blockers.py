@@ -1,5 +1,6 @@
 """Stuck records, and the review that picks the worst of them and says what to do next."""
 
+import shlex
 from collections.abc import Iterable
 from typing import Literal, Self
 
@@ -23,11 +24,11 @@ ADVICE: dict[BlockerClass | None, str] = {
     None: "Split it with a `have` whose proof is `sorry`",
 }
 ACTIONS: dict[NextAction, str] = {
-    "continue": "Run `leanwright autoprove {place}`",
-    "deep": "Run `leanwright autoprove {place} --deep=always`, perhaps with more --hole-time",
-    "repair": "Run `leanwright repair {place}`",
+    "continue": "Run `leanwright autoprove {word}`",
+    "deep": "Run `leanwright autoprove {word} --deep=always`, perhaps with more --hole-time",
+    "repair": "Run `leanwright repair {word}`",
     "redraft": "Correct the statement at {place}",
-    "golf": "Run `leanwright golf {place}`",
+    "golf": "Run `leanwright golf {word}`",
     "stop": "Edit {place} yourself, or try again with a larger --hole-time or a model",
 }
 
@@ -81,7 +82,8 @@ def worst_first(blockers: Iterable[Blocker]) -> list[Blocker]:
 def _plan(blockers: list[Blocker]) -> list[str]:
     """Three to six steps."""
     first = blockers[0]
-    place, action = first.place, ACTIONS[first.next_action].format(place=first.place)
+    place, word = first.place, shlex.quote(first.place)
+    action = ACTIONS[first.next_action].format(place=place, word=word)
     is_syntax_error = first.kind == "error" and first.blocker_class is None
     advice = (
         "Check the brackets and indentation" if is_syntax_error else ADVICE[first.blocker_class]
@@ -99,7 +101,7 @@ def _plan(blockers: list[Blocker]) -> list[str]:
             action,
         ],
         "sorry": [
-            f"Test the statement with `leanwright disprove {place}`",
+            f"Test the statement with `leanwright disprove {word}`",
             advice,
             *lemmas,
             action,
