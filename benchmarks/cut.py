@@ -32,7 +32,7 @@ def cut(suite: str, folder: Path) -> Proofs:
         for line in (SUITES / f"{suite}.txt").read_text().splitlines():
             module, *names = line.split()
             path = folder / f"{module.replace('.', '_')}.lean"
-            path.write_text(_copy_of(workspace.project, module))
+            path.write_text(copy_of(workspace.project, module))
             wanted[path] = names
 
         def cut_file(path: Path) -> dict[str, str]:
@@ -71,7 +71,7 @@ def _tactic_proofs(document: Document, names: list[str]) -> dict[str, Edit]:
     return found
 
 
-def _copy_of(project: Project, module: str) -> str:
+def copy_of(project: Project, module: str) -> str:
     """The toolchain's modules import so little that even `omega` may be missing, so a copy also
     imports every part of `Init` that does not itself depend on the module."""
     path = project.source_of(module)
