@@ -24,6 +24,7 @@ HOLE = "theorem t (n : Nat) : n ≤ n + 1 := sorry\n"
         (HOLE, ["autoprove", "lakefile.toml"], 2, "not a Lean file"),
         (HOLE, ["autoprove", "--hole-tme=1s"], 2, "--hole-time"),
         (HOLE, ["try", "A.lean:40", "simp"], 2, "name one of lines 1"),
+        (HOLE, ["review", "A.lean", "--llm=x"], 2, "--llm"),
         (HOLE, ["verify", "A.lean"], 2, "--against"),
     ],
 )

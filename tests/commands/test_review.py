@@ -4,6 +4,7 @@ import sys
 import pytest
 
 from leanwright.commands.review import ReviewOptions, review
+from leanwright.commands.reviewing.blockers import StuckReview
 from leanwright.errors import BadInput
 from leanwright.models import ModelChoice, Models
 
@@ -106,6 +107,7 @@ def test_a_stuck_review_ranks_the_blockers_and_a_failed_reviewer_costs_nothing(
     assert (result.summary.next_action, result.build_status) == ("repair", "failing")
     assert (result.golfing_opportunities, result.proof_sizes) == ([], [])
     assert "Run `leanwright repair 'Stuck é.lean:13'`" in result.recommendations
+    assert "autoprove" in StuckReview.of(result.stuck.blockers[2:]).plan[0]
     assert "extra" in result.reviewers["hook"].error and result.reviewers["llm"].error
 
 

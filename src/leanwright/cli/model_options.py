@@ -36,7 +36,8 @@ def _parameter(flag: str) -> str:
     return flag.removeprefix("--").replace("-", "_")
 
 
-def _option(name: str) -> Callable[[Callable[..., None]], Callable[..., None]]:
+def read_as(name: str) -> Callable[[click.Context, click.Parameter, str | None], Any]:
+    """A callback that checks a value as the tables check that flag's."""
     flag = FLAGS[name]
 
     def read(context: click.Context, parameter: click.Parameter, text: str | None) -> Any:
@@ -45,6 +46,11 @@ def _option(name: str) -> Callable[[Callable[..., None]], Callable[..., None]]:
         except ValueError as error:
             raise click.BadParameter(str(error)) from None
 
+    return read
+
+
+def _option(name: str) -> Callable[[Callable[..., None]], Callable[..., None]]:
+    flag = FLAGS[name]
     default = "" if flag.default is None else f" Default: {str(flag.default).lower()}."
     bare: dict[str, Any] = {"is_flag": False, "flag_value": "true"} if flag.kind is BOOL else {}
     return click.option(
@@ -52,7 +58,7 @@ def _option(name: str) -> Callable[[Callable[..., None]], Callable[..., None]]:
         _parameter(name),
         metavar=flag.kind.label,
         envvar=variable_for(name),
-        callback=read,
+        callback=read_as(name),
         help=flag.description + default,
         **bare,
     )

@@ -7,6 +7,7 @@ import click
 
 from leanwright.cli.asking import confirm
 from leanwright.cli.common import finish, indent, jobs_option, json_option, workspace_for
+from leanwright.cli.model_options import read_as
 from leanwright.errors import BadInput
 
 if TYPE_CHECKING:
@@ -29,7 +30,12 @@ if TYPE_CHECKING:
 )
 @click.option("--hook", metavar="SCRIPT", help="A reviewer of your own: JSON in, JSON out.")
 @click.option("--codex", is_flag=True, help="Print the context, to take to an outside reviewer.")
-@click.option("--llm", metavar="MODEL", help="Also ask this model; the files are sent to it.")
+@click.option(
+    "--llm",
+    metavar="MODEL",
+    callback=read_as("--model"),
+    help="Also ask this model; the files are sent to it.",
+)
 @jobs_option
 @json_option
 def command(

@@ -82,7 +82,7 @@ def stuck_lines(review: StuckReview) -> Iterator[str]:
         yield f"{blocker.kind} {blocker.place} {blocker.declaration}".rstrip()
         yield indent(blocker.message)
         if blocker.reason:
-            yield f"  {blocker.reason}"
+            yield indent(blocker.reason.replace("\n", "\n  "), 2)
         if blocker.lemmas:
             yield f"  nearest lemmas: {', '.join(blocker.lemmas)}"
     if review.blocker_class:

@@ -62,7 +62,10 @@ def report(root: Path, run: str | Path = "", output: Path | None = None) -> Repo
 def _named(root: Path, start: str) -> Path:
     runs = stored_runs(root)
     if not runs:
-        raise BadInput(f"{root} has no stored run; run `leanwright autoprove` without --dry-run")
+        raise BadInput(
+            f"{root} has no stored run; run `leanwright autoprove` without --dry-run. "
+            "A file in no Lake project has its runs in its own folder"
+        )
     found = [path for path in runs if path.name.startswith(start)] if start else runs[-1:]
     if len(found) != 1:
         which = f"{len(found)} runs begin" if found else "no run begins"

@@ -109,4 +109,6 @@ def _plan(blockers: list[Blocker]) -> list[str]:
         "axiom": [f"Find where {place} uses it", "State it as a theorem proved by `sorry`", action],
         "fragile": [f"Read the proof at {place}", "Name what each step leaves", action],
     }[first.kind]
+    if first.kind == "sorry" and first.next_action == "continue":
+        steps = [action, *(f"If it stays open: {step}" for step in steps[:2])]
     return [*steps, *(f"Then turn to {other.place} {other.declaration}" for other in blockers[1:])]
