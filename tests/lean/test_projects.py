@@ -1,3 +1,5 @@
+import json
+
 """Real Lake projects: imports, options, toolchains, and what a warm driver must not miss."""
 
 import pytest
@@ -152,3 +154,18 @@ def test_the_driver_may_be_the_first_process_that_a_command_starts(folder):
     folder.write("A.lean", "prelude\n")
     for _ in range(2):  # the second knows the toolchain, so its lowest descriptors are still free
         assert folder.leanwright("check", "A.lean", timeout=300).returncode == 0
+
+
+def test_a_module_is_gated_on_what_its_imports_keep_private(folder):
+    folder.write("lakefile.toml", 'name = "case"\n[[lean_lib]]\nname = "Lib"\n')
+    folder.write("Lib/Hidden.lean", "module\npublic theorem hidden (p : Prop) : p := sorry\n")
+    folder.write(
+        "Lib/Shown.lean",
+        "module\nimport Lib.Hidden\n@[expose] public def one := 1\npublic opaque P : Prop\n"
+        "public theorem shown : P := hidden P\n",
+    )
+    holes = "public theorem a : one = 1 := sorry\npublic theorem b : P ∧ P := sorry\n"
+    folder.write("Lib.lean", "module\npublic import Lib.Shown\n" + holes)
+    finished = folder.leanwright("autoprove", "Lib.lean", "--json", "--hole-time=1s")
+    outcomes = [hole["outcome"] for hole in json.loads(finished.stdout)["holes"]]
+    assert outcomes == ["proved", "conditional"]

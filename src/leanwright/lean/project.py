@@ -122,7 +122,8 @@ class Project:
         if not self.uses_lake:
             return LONE_FILE_SETUP
         _ = self.environment
-        words, stdin = setup_question(self.toolchain.version, header)
+        # For a `module`, Lake leaves out what its imports keep private, which the gate must read.
+        words, stdin = setup_question(self.toolchain.version, header | {"isModule": False})
         built = self.lake.run("setup-file", str(path.absolute()), *words, stdin=stdin)
         if built.code:
             raise ImportFailure(
@@ -132,7 +133,8 @@ class Project:
         setup = setup_from(json.loads(built.stdout.splitlines()[-1]), path, self.source_roots)
         # A run keeps the setups of many files, and each may list all of Mathlib.
         setup["importArts"] = dict(map(self._shared, setup["importArts"].items()))
-        return setup | {"options": self._command_line_options(path) | setup["options"]}
+        options = self._command_line_options(path) | setup["options"]
+        return setup | {"options": options, "isModule": header.get("isModule", False)}
 
     def _shared(self, entry: tuple[str, Any]) -> tuple[str, Any]:
         return self._entries.setdefault(repr(entry), entry)
