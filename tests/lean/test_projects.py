@@ -1,6 +1,6 @@
-import json
-
 """Real Lake projects: imports, options, toolchains, and what a warm driver must not miss."""
+
+import json
 
 import pytest
 
