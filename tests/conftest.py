@@ -1,8 +1,10 @@
 import json
 import os
+import signal
 import subprocess
 import sys
 from contextlib import ExitStack
+from functools import partial
 from pathlib import Path
 
 import pexpect
@@ -74,9 +76,11 @@ def git(folder):
 def terminal(folder):
     """Starts `leanwright` at a real terminal, and gives its `pexpect` session."""
     program = str(Path(sys.executable).with_name("leanwright"))
+    # A test run in the background ignores Ctrl-C, and its children would too.
+    hears = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
     with ExitStack() as sessions:
         yield lambda *words: sessions.enter_context(
-            pexpect.spawn(program, list(words), timeout=300, encoding="utf-8")
+            pexpect.spawn(program, list(words), timeout=300, encoding="utf-8", preexec_fn=hears)
         )
 
 

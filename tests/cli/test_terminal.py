@@ -3,6 +3,7 @@
 import json
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 import pexpect
@@ -81,7 +82,8 @@ def test_prove_adds_siblings_to_a_false_theorem_and_takes_an_outside_review(
         ("add strict_counterexample and strict_salvaged?", "y"),
         ("+theorem strict_salvaged (n : Nat) : 0 ≤ n", "Commit as `disprove: strict_", "never"),
     )
-    session.expect_exact("(continue, stop, adjust)")
+    session.expect_exact("[continue]: ")
+    time.sleep(1)  # a signal that comes just before Python starts to read is not seen until Enter
     session.sendintr()
     converse(session, ("Stopped: user-stop", "Salvaged: strict_salvaged", "checkpoint?", "n"))
     assert ending(session)[0] == 1 and git("log", "--format=%s") == "start\n"
