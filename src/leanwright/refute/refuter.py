@@ -21,8 +21,12 @@ NESTED_INSTANCES = 3_000
 MOST_NESTING = 4
 
 
+def is_users(constant: Constant) -> bool:
+    return constant.module.partition(".")[0] not in LIBRARIES
+
+
 def is_own_definition(constant: Constant) -> bool:
-    return constant.kind == "definition" and constant.module.partition(".")[0] not in LIBRARIES
+    return constant.kind == "definition" and is_users(constant)
 
 
 @dataclass(frozen=True)

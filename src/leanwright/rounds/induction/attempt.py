@@ -11,6 +11,7 @@ from leanwright.rounds.induction import schemes, stock
 from leanwright.rounds.induction.assembly import Assembled, assemble
 from leanwright.rounds.induction.bench import Bench
 from leanwright.rounds.induction.planner import Claim, Planner
+from leanwright.rounds.induction.terms import arguments_of
 from leanwright.rounds.induction.testing import UNKNOWN, Tests
 from leanwright.rounds.journal import Journal
 from leanwright.rounds.memory import Memory
@@ -37,13 +38,17 @@ class DeepAttempt:
     @property
     def is_about_recursion(self) -> bool:
         """Whether the goal speaks of a recursive definition of the user's."""
-        return any(constant.recursive for constant in self.bench.unfolded)
+        own = self.bench.unfolded
+        return any(constant.recursive or self.bench.folds for constant in own)
 
     @property
     def is_testable(self) -> bool:
-        target = self.bench.view(self.bench.root).target
-        tests = Tests(self.bench.program, rows=12)
-        return target is not None and set(tests.column(target.conclusion)) != {UNKNOWN}
+        """Under an inductive predicate of the user's, it is enough that its arguments are."""
+        if (target := self.bench.view(self.bench.root).target) is None:
+            return False
+        formula, tests = target.conclusion, Tests(self.bench.program, rows=12)
+        parts = arguments_of(formula) if self.bench.predicate(formula) else [formula]
+        return all(set(tests.column(part)) != {UNKNOWN} for part in parts)
 
     @property
     def account(self) -> str:

@@ -1,6 +1,6 @@
 """One hole's place of work: its goals in Lean, and the lemmas proved for it so far."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain, count, takewhile
@@ -14,10 +14,13 @@ from leanwright.refute.program import Program
 from leanwright.rounds.induction.conjecture import Conjecture, fresh, numbered
 from leanwright.rounds.induction.definitions import Definitions
 from leanwright.rounds.induction.signature import Signature, View
+from leanwright.rounds.induction.terms import Symbol, Term, head_of
 from leanwright.search.proof import Proof
 from leanwright.search.words import IDENTIFIER, last_component
 
 STEP_SECONDS = 0.6
+FOLDS = ("List.foldl", "List.foldr")
+"""With one of these, a user can define a recursion and never call a function from itself."""
 
 
 @dataclass(frozen=True)
@@ -63,6 +66,12 @@ class Bench:
         goal = describe(document, state)
         mentioned = [*goal.target.symbols, *(s for h in goal.hypotheses for s in h.symbols)]
         self.unfolded = self.definitions.reached_from(mentioned)
+        self.predicates = self.definitions.predicates_among(mentioned)
+        self.folds = any(
+            name in FOLDS
+            for names in (mentioned, *(c.body for c in self.unfolded))
+            for name in names
+        )
         self.lemmas: list[Lemma] = []
         self.root = self._base = Spot(state, 0, 0)
         self._steps: dict[tuple[int, str], list[Spot] | None] = {}
@@ -124,6 +133,16 @@ class Bench:
     def lemma_for(self, guess: Conjecture) -> Lemma | None:
         return next((lemma for lemma in self.lemmas if lemma.conjecture == guess), None)
 
+    def predicate(self, formula: Term) -> Constant | None:
+        """The user's inductive predicate that the formula applies."""
+        return next((c for c in self.predicates if c.name == head_of(formula)), None)
+
+    def lasting(self, among: Iterable[Symbol]) -> list[Symbol]:
+        """Without the definitions that `simp` always unfolds: a rule that made one would loop."""
+        plain = (c.name for c in self.unfolded if not c.recursive)
+        abbreviations = {name for name in plain if not self.definitions.patterns(name)}
+        return [symbol for symbol in among if symbol.head not in abbreviations]
+
     @cached_property
     def equations(self) -> dict[str, list[str]]:
         """How `simp` is to unfold each definition.
@@ -134,7 +153,7 @@ class Bench:
         found = {}
         for constant in (c for c in self.unfolded if c not in self.unguarded):
             name = constant.spelling
-            is_nested = constant.recursive and self.definitions.patterns(constant.name) > 1
+            is_nested = self.definitions.patterns(constant.name) > 1
             numbers = count(1) if is_nested else ()
             listed = takewhile(self._exists, (f"{name}.eq_{number}" for number in numbers))
             found[name] = list(listed) or [name]

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from leanwright.lean.goal import Constant, Scope
 from leanwright.refute.program import Code, Name, Program, dotted, nodes_of
-from leanwright.refute.refuter import is_own_definition
+from leanwright.refute.refuter import is_own_definition, is_users
 from leanwright.rounds.induction.terms import Recursion
 
 MOST_DEFINITIONS = 40
@@ -32,6 +32,11 @@ class Definitions:
             found |= {c.name: c for c in new if is_own_definition(c)}
             pending = [name for c in new if c.name in found for name in c.body]
         return [constant for constant in found.values() if not constant.is_generated]
+
+    def predicates_among(self, names: Iterable[str]) -> list[Constant]:
+        """The user's inductive ones."""
+        found = self._scope.constants(dict.fromkeys(names))
+        return [c for c in found if c.kind == "inductive" and c.is_predicate and is_users(c)]
 
     def patterns(self, shown: str) -> int:
         """How often a definition takes apart its arguments, or their parts."""

@@ -1,15 +1,18 @@
 """Theory exploration: small terms grouped by their test values, and the equations among them."""
 
 from collections.abc import Callable, Iterator, Sequence
-from itertools import combinations, product
+from dataclasses import replace
+from itertools import chain, combinations, permutations, product
 
 from leanwright.refute.program import Program
+from leanwright.rounds.induction import accumulators
+from leanwright.rounds.induction.bank import ROWS, Bank
 from leanwright.rounds.induction.conjecture import Conjecture, unused_variable
+from leanwright.rounds.induction.connectives import formula_for
 from leanwright.rounds.induction.ordering import is_greater, rank
 from leanwright.rounds.induction.signature import PROP, Signature
 from leanwright.rounds.induction.terms import (
     Application,
-    Sort,
     Symbol,
     Term,
     Variable,
@@ -18,71 +21,16 @@ from leanwright.rounds.induction.terms import (
     replaced,
     sides,
     size,
+    subterms,
     symbols,
     variables,
+    with_argument,
 )
-from leanwright.rounds.induction.testing import UNKNOWN, Column, Tests
+from leanwright.rounds.induction.testing import UNKNOWN, Tests
 
-ROWS = 24
-MOST_TERMS = 900
 MOST_SIZE = 7
 MOST_SYMBOLS_IN_A_PATTERN = 3
-
-
-class Bank:
-    """The terms over some variables and symbols, grown one size at a time."""
-
-    def __init__(self, tests: Tests, leaves: Sequence[Variable], among: Sequence[Symbol]) -> None:
-        self._tests, self._symbols = tests, among
-        self._classes: dict[tuple[Sort, Column], list[Term]] = {}
-        self._leaders: dict[tuple[Sort, int], list[tuple[Term, Column]]] = {}
-        self._size = self._count = 0
-        for leaf in leaves:
-            self._add(leaf, tests.column(leaf), 1)
-
-    def equal_to(self, term: Term, most_size: int) -> list[Term]:
-        while self._size < most_size and self._count < MOST_TERMS:
-            self._size += 1
-            self._grow()
-        column = self._tests.column(term)
-        if UNKNOWN not in column:
-            return self._classes.get((term.sort, column), [])
-        known = [row for row, value in enumerate(column) if value is not UNKNOWN]
-        return [
-            member
-            for (sort, values), members in self._classes.items()
-            if sort is term.sort and all(values[row] in (column[row], UNKNOWN) for row in known)
-            for member in members
-            if 2 * values.count(UNKNOWN) < ROWS
-        ]
-
-    def _grow(self) -> None:
-        for symbol in self._symbols:
-            for sizes in _compositions(self._size - 1, len(symbol.arguments)):
-                pools = (
-                    self._leaders.get(k, []) for k in zip(symbol.arguments, sizes, strict=True)
-                )
-                for chosen in product(*pools):
-                    if self._count >= 2 * MOST_TERMS:
-                        return
-                    term = Application(symbol, tuple(part for part, _ in chosen))
-                    self._add(term, self._tests.applied(symbol, [c for _, c in chosen]), self._size)
-
-    def _add(self, term: Term, column: Column, size: int) -> None:
-        self._count += 1
-        members = self._classes.setdefault((term.sort, column), [])
-        # Larger terms are built from one member of each class only.
-        if not members and 2 * column.count(UNKNOWN) < ROWS:
-            self._leaders.setdefault((term.sort, size), []).append((term, column))
-        members.append(term)
-
-
-def _compositions(total: int, parts: int) -> Iterator[tuple[int, ...]]:
-    if parts == 0:
-        yield from [()] * (total == 0)
-        return
-    for first in range(1, total - parts + 2):
-        yield from ((first, *rest) for rest in _compositions(total - first, parts - 1))
+NOT_PREDICATES = ("Eq", "Ne", "Iff", "And", "Or", "Not", "LE.le", "LT.lt", "GE.ge", "GT.gt")
 
 
 class Explorer:
@@ -94,7 +42,7 @@ class Explorer:
 
     def conjectures(self, terms: Sequence[Term], around: Sequence[Symbol]) -> Iterator[Conjecture]:
         """Equations that would rewrite a part of the terms, smallest first."""
-        parts = [t for t in applications(*terms) if t.sort is not PROP or t.symbol.is_own]
+        parts = [t for t in applications(*terms) if t.symbol.head not in NOT_PREDICATES]
         parts = [part for part in parts if not part.symbol.is_constructor and part.arguments]
         patterns = dict.fromkeys(pattern for part in parts for pattern in _patterns(part))
         settled: list[Conjecture] = []
@@ -109,7 +57,7 @@ class Explorer:
                 match(law.conclusion, found.conclusion, law.variables) is None for law in settled
             ):
                 settled.append(found)
-                yield found
+                yield found if found.is_rule else _at_first_use(found, parts)
 
     def theory(
         self,
@@ -121,9 +69,7 @@ class Explorer:
         usable = [symbol for symbol in self._usable(around) if symbol.head != "OfNat.ofNat"]
         outer = [_blank(symbol) for symbol in usable if symbol.is_own and symbol.arguments]
         nested = [
-            Application(
-                term.symbol, (*term.arguments[:at], _blank(inner), *term.arguments[at + 1 :])
-            )
+            with_argument(term, at, _blank(inner))
             for inner in usable
             for term in outer
             for at, argument in enumerate(term.arguments)
@@ -146,17 +92,16 @@ class Explorer:
                 units = [s for s in usable if not s.arguments and s.result is sort]
                 for join, unit in product(joins, units):
                     joined = Application(join, (argument, new))
-                    wider = (*part.arguments[:at], joined, *part.arguments[at + 1 :])
-                    pattern = replaced(term, {part: Application(part.symbol, wider)})
+                    pattern = replaced(term, {part: with_argument(part, at, joined)})
                     if right := self._equal_term(pattern, usable):
                         equation = self._signature.equation(pattern, right)
                         yield Conjecture.of([], equation, {new: Application(unit)})
 
     def equation_for(self, pattern: Term, around: Sequence[Symbol]) -> Conjecture | None:
         usable = self._usable(around)
-        key = (pattern, frozenset(usable))
+        key = (pattern, frozenset([*usable, *around]))
         if key not in self._found:
-            self._found[key] = self._equation(pattern, usable)
+            self._found[key] = self._equation(pattern, usable, around)
         return self._found[key]
 
     def _usable(self, around: Sequence[Symbol]) -> list[Symbol]:
@@ -168,7 +113,9 @@ class Explorer:
         usable = (s for s in dict.fromkeys([*around, *constructors]) if s.result is not PROP)
         return sorted((s for s in usable if s.head != "ite"), key=rank)
 
-    def _equation(self, pattern: Term, usable: Sequence[Symbol]) -> Conjecture | None:
+    def _equation(
+        self, pattern: Term, usable: Sequence[Symbol], around: Sequence[Symbol]
+    ) -> Conjecture | None:
         equation, holds = self._signature.equation, self._tests.holds
         if 2 * self._quick.column(pattern).count(UNKNOWN) > ROWS:
             return None
@@ -178,7 +125,12 @@ class Explorer:
             true = next(Application(s) for s in usable if s.head == "Bool.true")
             if holds([], law := equation(equation(pattern, true), equation(*pairs[0]))):
                 return Conjecture.of([], law)
-        if right := self._equal_term(pattern, usable):
+        right = (
+            self._equal_term(pattern, usable)
+            or formula_for(pattern, around, self._signature, self._tests)
+            or self._by_accumulator(pattern, usable)
+        )
+        if right:
             return Conjecture.of([], equation(pattern, right))
         for one, other in pairs:
             swap: dict[Term, Term] = {one: other, other: one}
@@ -192,8 +144,26 @@ class Explorer:
                 return Conjecture.of([], laws[0])
         return None
 
+    def _bank(self, pattern: Term, among: Sequence[Symbol]) -> Bank:
+        key = (frozenset(leaves := variables(pattern)), frozenset(among))
+        if key not in self._banks:
+            self._banks[key] = Bank(self._quick, leaves, among)
+        return self._banks[key]
+
+    def _by_accumulator(self, pattern: Term, usable: Sequence[Symbol]) -> Term | None:
+        guesses = chain(
+            accumulators.resumed(pattern, lambda: self._bank(pattern, usable)),
+            accumulators.restarted(pattern, [*usable, *self.familiar]),
+        )
+        for right in guesses:
+            law = self._signature.equation(pattern, right)
+            if self._quick.holds([], law) and self._tests.holds([], law):
+                return right
+        return None
+
     def _equal_term(self, pattern: Term, usable: Sequence[Symbol]) -> Term | None:
-        leaves = variables(pattern)
+        if pattern.sort is PROP:
+            return None
         top = max(map(rank, symbols(pattern)))
         lower = [symbol for symbol in usable if rank(symbol) <= top]
         own = [symbol for symbol in lower if symbol in symbols(pattern) and symbol.arguments]
@@ -202,17 +172,25 @@ class Explorer:
         familiar = [s for s in self.familiar if s.result is pattern.sort and is_accumulator]
         wider = list(dict.fromkeys([*lower, *familiar]))
         for among in (lower, own, *[wider] * (len(wider) > len(lower))):
-            key = (frozenset(leaves), frozenset(among))
-            if key not in self._banks:
-                self._banks[key] = Bank(self._quick, leaves, among)
+            bank = self._bank(pattern, among)
             for most in range(1, min(MOST_SIZE, size(pattern) + 2) + 1):
-                for term in self._banks[key].equal_to(pattern, most):
+                for term in bank.equal_to(pattern, most):
                     is_simpler = size(term) == most and is_greater(pattern, term)
                     if is_simpler and self._tests.holds(
                         [], self._signature.equation(pattern, term)
                     ):
                         return term
         return None
+
+
+def _at_first_use(law: Conjecture, parts: Sequence[Term]) -> Conjecture:
+    """A law that would make `simp` loop can still be cited for one term."""
+    pair = None if law.is_permutation else sides(law.conclusion)
+    for (side, other), part in product(permutations(pair or (), 2), parts):
+        found = match(side, part, law.variables) or {}
+        if set(found) == set(law.variables) and part not in subterms(replaced(other, found)):
+            return replace(law, instance=tuple(found[v] for v in law.variables))
+    return law
 
 
 def _is_about_the_library(law: Conjecture) -> bool:
@@ -240,7 +218,8 @@ def _patterns(term: Application) -> Iterator[Term]:
     for kept, _ in _tops(term, MOST_SYMBOLS_IN_A_PATTERN):
         for shares in (False, True):
             pattern = _abstracted(kept, shares)
-            if len(variables(pattern)) <= 3 + (size(pattern) <= 6):
+            functions = sum("→" in v.sort.text for v in variables(pattern))
+            if len(variables(pattern)) - functions <= 3 + (size(pattern) <= 6):
                 yield pattern
 
 

@@ -27,6 +27,7 @@ MOST_VARIANTS = 8
 MOST_OCCURRENCES = 6
 LEAST_ROWS = 8
 """That must meet the premises, unless the lemma is that nothing does."""
+EQUIVALENCES = ("List.Perm", "Array.Perm", "HasEquiv.Equiv")
 
 
 @dataclass(frozen=True)
@@ -184,7 +185,8 @@ def _disjuncts(goal: Term) -> Iterator[tuple[Term, tuple[Term, ...]]]:
 
 
 def _rewritten(goal: Term, equation: Term) -> Iterator[Term]:
-    pair = sides(equation)
+    # The tests will say whether the goal respects an equivalence that is weaker than equality.
+    pair = arguments_of(equation)[:2] if head_of(equation) in EQUIVALENCES else sides(equation)
     if pair is None or head_of(pair[1]) in ("Bool.true", "Bool.false"):
         return
     for old, new in (pair, pair[::-1]):

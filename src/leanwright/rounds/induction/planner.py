@@ -27,7 +27,8 @@ from leanwright.search.proof import Proof
 DIRECT = "rewrite with lemmas, without induction"
 WIDEN = "generalise an argument that the recursion changes"
 EXPLORE = "explore the theory, then try each induction again"
-FAMILIAR = {"List": "a ++ b = b.reverse", "Nat": "a + b = a * b", "Int": "a + b = a * b"}
+FAMILIAR = dict.fromkeys(["List", "Array"], "a ++ b = b.reverse") | {"String": 'a ++ b = ""'}
+FAMILIAR |= dict.fromkeys(["Nat", "Int"], "a + b = max (a * b) (min a b)")
 """Formulas that show the library's functions on a type to theory exploration."""
 EQUATIONS, GENERALISATIONS = 5, 3
 """Tried for one stuck goal."""
@@ -170,7 +171,7 @@ class Planner(Subject[Claim]):
 
     def _widen(self, assignment: Assignment[Claim], waterfall: Waterfall) -> Report:
         goal, view = assignment.goal, self._bench.view(assignment.goal.spot)
-        around = [symbol for symbol in self._bench.signature.symbols if symbol.is_own]
+        around = self._own_symbols
         for side in (view.target and sides(view.target.conclusion)) or ():
             for guess in islice(self._explorer.widenings(side, around), GENERALISATIONS):
                 lemma = self._established(assignment, guess)
@@ -180,7 +181,7 @@ class Planner(Subject[Claim]):
         return self._report(goal, None, waterfall)
 
     def _explore(self, assignment: Assignment[Claim]) -> Report:
-        around = [symbol for symbol in self._bench.signature.symbols if symbol.is_own]
+        around = self._own_symbols
         for guess in self._explorer.theory(around, lambda: self._known, assignment.seconds_left):
             self._established(assignment, guess)
         reports = (
@@ -189,6 +190,10 @@ class Planner(Subject[Claim]):
         )
         failed = Report(status="failed", stuck_points=list(assignment.stuck_points))
         return next((report for report in reports if report.status == "solved"), failed)
+
+    @property
+    def _own_symbols(self) -> list[Symbol]:
+        return self._bench.lasting(s for s in self._bench.signature.symbols if s.is_own)
 
     @property
     def _known(self) -> list[Conjecture]:
@@ -202,7 +207,7 @@ class Planner(Subject[Claim]):
         laws = [Clause(tuple(c.variables), (), c.conclusion) for c in self._known if not c.premises]
         laws = laws if self._is_wide else []
         general = self._generaliser.conjectures(view, laws)[:GENERALISATIONS]
-        around: list[Symbol] = symbols(*_terms(view), *self._root_terms)
+        around = self._bench.lasting(symbols(*_terms(view), *self._root_terms))
         equations = self._explorer.conjectures(_terms(view), around)
         new = (guess for guess in equations if not self._bench.lemma_for(guess))
         for guess in _merged(general, islice(new, EQUATIONS)):

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import chain, filterfalse
 
+from leanwright.lean.goal import Constant
 from leanwright.refute.datatypes import Constructor
 from leanwright.refute.primitives import Unevaluable
 from leanwright.rounds.induction.bench import Bench
@@ -181,7 +182,7 @@ def inductions(bench: Bench, view: View, is_wide: bool) -> list[str]:
                 changing.add(argument)
                 votes[argument] += 4 if at == min(recursion.shrinking) else 3
     free = variables(*goal, *view.facts)
-    tactics = []
+    tactics = list(_rule_inductions(bench, view))
     for subject in [variable for variable, _ in votes.most_common(3)]:
         arms = _arms(bench, view, subject, with_hypotheses=True)
         for varied in [changing, *[set(free)] * is_wide] if "ih" in arms else []:
@@ -192,10 +193,44 @@ def inductions(bench: Bench, view: View, is_wide: bool) -> list[str]:
     for call in calls:
         recursion = call.symbol.recursion
         is_unusual = is_wide or not tactics or not recursion.is_structural
-        is_recursive = any(c.name == call.symbol.head and c.recursive for c in bench.unfolded)
-        if is_unusual and is_recursive and all(isinstance(a, Variable) for a in call.arguments):
-            spelling = next(c.spelling for c in bench.unfolded if c.name == call.symbol.head)
-            names = " ".join(variable.name for variable in variables(call))
+        function = next((c for c in bench.unfolded if c.name == call.symbol.head), None)
+        if not function or not all(isinstance(a, Variable) for a in call.arguments):
+            continue
+        applied = " ".join([function.spelling, *(variable.name for variable in variables(call))])
+        if function.recursive and is_unusual:
             at = len(tactics) if recursion.is_structural else 0
-            tactics.insert(at, f"fun_induction {spelling} {names}")
+            tactics.insert(at, f"fun_induction {applied}")
+        elif not function.recursive and bench.definitions.patterns(function.name) > 1:
+            tactics.insert(0, f"fun_cases {applied}")
     return list(dict.fromkeys(tactics))
+
+
+def _derivations(bench: Bench, view: View) -> Iterator[tuple[str, Term, Constant]]:
+    """The hypotheses that apply an inductive predicate of the user's."""
+    for entry in view.context:
+        match entry.clauses:
+            case [clause] if not clause.binders and not entry.is_hidden:
+                if predicate := bench.predicate(clause.conclusion):
+                    yield entry.name, clause.conclusion, predicate
+
+
+def _rule_inductions(bench: Bench, view: View) -> Iterator[str]:
+    for name, formula, predicate in _derivations(bench, view):
+        fields = [field for rule in predicate.constructors for field in rule.fields]
+        if any(field.type == predicate.name for field in fields):
+            free = variables(*([view.target.conclusion] if view.target else []), *view.facts)
+            others = " ".join(v.name for v in free if v not in variables(formula))
+            yield f"induction {name}{others and ' generalizing '}{others}"
+
+
+def inversions(bench: Bench, view: View) -> Iterator[str]:
+    """Case splits on a hypothesis that only some rules could have derived."""
+    for name, formula, _ in _derivations(bench, view):
+        if any(map(_is_built, arguments_of(formula))):
+            yield f"cases {name}"
+
+
+def introductions(bench: Bench, view: View) -> Iterator[str]:
+    """The rules that might derive the target."""
+    if view.target and (predicate := bench.predicate(view.target.conclusion)):
+        yield from (f"apply {predicate.spelling}.{rule.name}" for rule in predicate.constructors)

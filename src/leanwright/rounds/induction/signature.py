@@ -1,7 +1,7 @@
 """The sorts and symbols met so far, and goals read as terms over them."""
 
 import operator
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -24,6 +24,13 @@ from leanwright.rounds.induction.terms import (
 PROP = Sort("Prop", (("Prop",), ()))
 NOT = Symbol("Not", "¬place_0_", (PROP,), PROP, operator.not_)
 FALSE = Application(Symbol("False", "False", (), PROP, lambda: False, is_constructor=True))
+CONNECTIVES: dict[str, tuple[Callable[..., bool], tuple[str, str], tuple[str, str]]] = {
+    "not": (operator.not_, ("Not", NOT.template), ("Bool.not", "!place_0_")),
+    "and": (operator.and_, ("And", "place_0_ ∧ place_1_"), ("Bool.and", "place_0_ && place_1_")),
+    "or": (operator.or_, ("Or", "place_0_ ∨ place_1_"), ("Bool.or", "place_0_ || place_1_")),
+    "iff": (operator.eq, ("Iff", "place_0_ ↔ place_1_"), ("BEq.beq", "place_0_ == place_1_")),
+}
+"""How each is computed, and its head and template for propositions and for `Bool`s."""
 
 
 @dataclass(frozen=True)
@@ -93,10 +100,32 @@ class Signature:
         return list(self._symbols.values())
 
     def equation(self, left: Term, right: Term) -> Application:
-        head, sign = ("Iff", "↔") if left.sort is PROP else ("Eq", "=")
-        template, sorts = f"place_0_ {sign} place_1_", (left.sort, left.sort)
-        symbol = Symbol(head, template, sorts, PROP, operator.eq)
-        return Application(self._symbols.setdefault((template, sorts, PROP), symbol), (left, right))
+        if left.sort is PROP:
+            return self.connected("iff", left, right)
+        symbol = Symbol("Eq", "place_0_ = place_1_", (left.sort, left.sort), PROP, operator.eq)
+        return self._applied(symbol, left, right)
+
+    def connected(self, word: str, *operands: Term) -> Application:
+        """By `not`, `and`, `or` or `iff`. The operands are all propositions, or all `Bool`s."""
+        sort = operands[0].sort
+        run, *wordings = CONNECTIVES[word]
+        head, template = wordings[sort is not PROP]
+        return self._applied(Symbol(head, template, (sort,) * len(operands), sort, run), *operands)
+
+    def as_sort(self, sort: Sort, test: Term) -> Term:
+        """A `Bool` as a proposition, or the reverse."""
+        if test.sort is sort:
+            return test
+        if sort is PROP:
+            true = next(symbol for symbol in self.symbols if symbol.head == "Bool.true")
+            return self.equation(test, Application(true))
+        return self._applied(
+            Symbol("Decidable.decide", "decide place_0_", (PROP,), sort, bool), test
+        )
+
+    def _applied(self, symbol: Symbol, *arguments: Term) -> Application:
+        key = (symbol.template, symbol.arguments, symbol.result)
+        return Application(self._symbols.setdefault(key, symbol), arguments)
 
     def view(self, state: State) -> View:
         reply = self._program.document.request(
@@ -179,7 +208,7 @@ class Signature:
                 self._program.function(places, body),
                 data["is_constructor"],
                 data["is_generic"],
-                self._definitions.is_own(data["head"]),
+                self._definitions.is_own(data["head"]) or data["template"].startswith("fun "),
                 self._definitions.recursion(places, body),
             )
         return self._symbols[key]

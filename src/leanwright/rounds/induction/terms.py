@@ -110,6 +110,11 @@ def replaced(term: Term, changes: Substitution) -> Term:
     return Application(term.symbol, tuple(replaced(part, changes) for part in term.arguments))
 
 
+def with_argument(call: Term, at: int, argument: Term) -> Application:
+    assert isinstance(call, Application)
+    return Application(call.symbol, (*call.arguments[:at], argument, *call.arguments[at + 1 :]))
+
+
 def replaced_at(terms: Iterable[Term], old: Term, new: Term, chosen: Iterable[int]) -> list[Term]:
     """Replaces only these occurrences, counted from 0 across all the terms."""
     numbers, wanted = iter(range(1 << 30)), set(chosen)

@@ -21,6 +21,8 @@ class Allowance:
     steps: int = 20
     unblockings: int = 3
     lemmas: int = 6
+    inversions: int = 3
+    introductions: int = 3
     may_retry: bool = True
     split: frozenset[Term] = frozenset()
 
@@ -99,7 +101,22 @@ class Waterfall:
                     return self.after(spot, tactic, allowance)
         for tactic, left in self._splits(spot, schemes.boolean_tests(view), allowance):
             return self.after(spot, tactic, left)
+        if proof := self._by_rules(spot, view, allowance):
+            return proof
         return self._unstuck(spot, view, allowance)
+
+    def _by_rules(self, spot: Spot, view: View, allowance: Allowance) -> Proof | None:
+        """Those of an inductive predicate."""
+        if allowance.inversions:
+            for tactic in schemes.inversions(self.bench, view):
+                if self.bench.step(spot, tactic) is not None:
+                    left = replace(allowance, inversions=allowance.inversions - 1)
+                    return self.after(spot, tactic, left)
+        if not allowance.introductions:
+            return None
+        left = replace(allowance, introductions=allowance.introductions - 1)
+        proofs = (self.after(spot, t, left) for t in schemes.introductions(self.bench, view))
+        return next(filter(None, proofs), None)
 
     def _unstuck(self, spot: Spot, view: View, allowance: Allowance) -> Proof | None:
         earlier = list(self.stuck)
@@ -129,8 +146,8 @@ class Waterfall:
     def _closed(self, spot: Spot) -> Proof | None:
         bench = self.bench
         spot, laws = bench.current(spot), [lemma.name for lemma in bench.laws]
-        unguarded = ", ".join(constant.spelling for constant in bench.unguarded)
-        tactics = [f"grind [{unguarded}]" if unguarded else "grind"]
+        hints = ", ".join(constant.spelling for constant in [*bench.unguarded, *bench.predicates])
+        tactics = [f"grind [{hints}]" if hints else "grind"]
         if laws:
             shuffles = [x.name for x in bench.laws if x.conjecture.is_permutation]
             tactics += [f"simp_all [{', '.join([*bench.rules, *shuffles])}]"] * bool(shuffles)
