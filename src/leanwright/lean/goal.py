@@ -78,7 +78,7 @@ class Constant(Frozen):
     deprecated: bool
     constructors: tuple[Constructor, ...]
     body: tuple[str, ...]
-    """The symbols of a definition's value."""
+    """The symbols of a definition's value and its mutual block, or of a predicate's rules."""
 
     @property
     def is_generated(self) -> bool:

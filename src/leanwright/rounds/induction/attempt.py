@@ -12,7 +12,7 @@ from leanwright.rounds.induction.assembly import Assembled, assemble
 from leanwright.rounds.induction.bench import Bench
 from leanwright.rounds.induction.planner import Claim, Planner
 from leanwright.rounds.induction.terms import arguments_of
-from leanwright.rounds.induction.testing import UNKNOWN, Tests
+from leanwright.rounds.induction.testing import Tests
 from leanwright.rounds.journal import Journal
 from leanwright.rounds.memory import Memory
 from leanwright.rounds.tree import Budget, Tree
@@ -39,7 +39,7 @@ class DeepAttempt:
     def is_about_recursion(self) -> bool:
         """Whether the goal speaks of a recursive definition of the user's."""
         own = self.bench.unfolded
-        return any(constant.recursive or self.bench.folds for constant in own)
+        return any(c.recursive or self.bench.folds for c in own) or bool(self.bench.predicates)
 
     @property
     def is_testable(self) -> bool:
@@ -48,7 +48,7 @@ class DeepAttempt:
             return False
         formula, tests = target.conclusion, Tests(self.bench.program, rows=12)
         parts = arguments_of(formula) if self.bench.predicate(formula) else [formula]
-        return all(set(tests.column(part)) != {UNKNOWN} for part in parts)
+        return not any(map(tests.is_silent_on, parts))
 
     @property
     def account(self) -> str:

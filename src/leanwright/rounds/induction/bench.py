@@ -65,13 +65,10 @@ class Bench:
         self.signature = Signature(self.program, self.definitions)
         goal = describe(document, state)
         mentioned = [*goal.target.symbols, *(s for h in goal.hypotheses for s in h.symbols)]
-        self.unfolded = self.definitions.reached_from(mentioned)
-        self.predicates = self.definitions.predicates_among(mentioned)
-        self.folds = any(
-            name in FOLDS
-            for names in (mentioned, *(c.body for c in self.unfolded))
-            for name in names
-        )
+        reached = self.definitions.reached_from(mentioned)
+        self.unfolded = [constant for constant in reached if constant.kind == "definition"]
+        self.predicates = [constant for constant in reached if constant.kind == "inductive"]
+        self.folds = not set(FOLDS).isdisjoint(chain(mentioned, *(c.body for c in reached)))
         self.lemmas: list[Lemma] = []
         self.root = self._base = Spot(state, 0, 0)
         self._steps: dict[tuple[int, str], list[Spot] | None] = {}

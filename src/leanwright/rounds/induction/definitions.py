@@ -24,27 +24,23 @@ class Definitions:
         return self._scope.resolve([identifier])[0] is not None
 
     def reached_from(self, names: Iterable[str]) -> list[Constant]:
-        """The user's definitions among these names, and those that they are made of."""
+        """The user's definitions and predicates among these, and those that they are made of."""
         found: dict[str, Constant] = {}
         pending = list(names)
         while pending and len(found) < MOST_DEFINITIONS:
             new = [c for c in self._scope.constants(pending) if c.name not in found]
-            found |= {c.name: c for c in new if is_own_definition(c)}
+            found |= {c.name: c for c in new if is_own_definition(c) or _is_own_predicate(c)}
             pending = [name for c in new if c.name in found for name in c.body]
         return [constant for constant in found.values() if not constant.is_generated]
-
-    def predicates_among(self, names: Iterable[str]) -> list[Constant]:
-        """The user's inductive ones."""
-        found = self._scope.constants(dict.fromkeys(names))
-        return [c for c in found if c.kind == "inductive" and c.is_predicate and is_users(c)]
 
     def patterns(self, shown: str) -> int:
         """How often a definition takes apart its arguments, or their parts."""
         private = (n for n in self._recursions if dotted(n).endswith(f".0.{shown}"))
         found = self._program.constant(next(private, tuple(shown.split("."))))
         cases = list(nodes_of(found.get("body"), "case"))
-        given = {*found.get("parameters", []), *(f for c in cases for arm in c[3] for f in arm[0])}
-        return sum(
+        fields = {field for case in cases for arm in case[3] for field in arm[0]}
+        given = {*found.get("parameters", []), *fields}
+        return sum(_compares_with_a_numeral(case[2], fields) for case in cases) + sum(
             case[2][0] == "variable" and case[2][1] in given and case[1] != ["Bool"]
             for case in cases
         )
@@ -95,3 +91,15 @@ class Definitions:
                 finally:
                     self._depth -= 1
         return self._recursions.get(name, Recursion())
+
+
+def _is_own_predicate(constant: Constant) -> bool:
+    return constant.kind == "inductive" and constant.is_predicate and is_users(constant)
+
+
+def _compares_with_a_numeral(test: Code, fields: set[str]) -> bool:
+    """As the pattern `.num 0` does."""
+    match test:
+        case ["call", _, [["variable", field], ["number", _]]]:
+            return field in fields
+    return False

@@ -168,7 +168,7 @@ class Explorer:
         lower = [symbol for symbol in usable if rank(symbol) <= top]
         own = [symbol for symbol in lower if symbol in symbols(pattern) and symbol.arguments]
         # What an accumulator computes may have a name only in the library.
-        is_accumulator = isinstance(pattern, Application) and pattern.symbol.recursion.growing
+        is_accumulator = any(symbol.recursion.growing for symbol in symbols(pattern))
         familiar = [s for s in self.familiar if s.result is pattern.sort and is_accumulator]
         wider = list(dict.fromkeys([*lower, *familiar]))
         for among in (lower, own, *[wider] * (len(wider) > len(lower))):

@@ -61,6 +61,8 @@ class Generaliser:
             if self._holds(draft):
                 for general in (self._general(draft), self._general(self._fewer_premises(draft))):
                     found.append(self._worded(general))
+            elif self._tests.is_silent_on(draft.conclusion) and (guess := _untested(draft)).origin:
+                found.append(self._worded(guess))
         # Such a premise only names a term, and the variant that rewrote with it says the same.
         found = [guess for guess in found if not any(map(_defines_a_variable, guess.premises))]
         return sorted(dict.fromkeys(found), key=lambda conjecture: conjecture.weight)
@@ -143,6 +145,18 @@ class Generaliser:
             )
             return self._signature.equation(pair[0], Application(symbol))
         return Application(NOT, (formula,))
+
+
+def _untested(draft: _Draft) -> _Draft:
+    """With a variable for each call that a premise shares with the conclusion."""
+    while shared := [
+        term
+        for term in applications(draft.conclusion)
+        if term.symbol.is_own and term.sort is not PROP and term in subterms(*draft.premises)
+    ]:
+        largest = max(shared, key=size)
+        draft = draft.abstracted(largest, range(list(subterms(*draft.terms)).count(largest)))
+    return draft
 
 
 def _defines_a_variable(premise: Term) -> bool:

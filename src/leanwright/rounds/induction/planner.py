@@ -87,9 +87,7 @@ class Planner(Subject[Claim]):
             self._root_terms = _terms(view)
             if not generation:
                 self._meet_constructors(goal.spot, tactics)
-                self._meet_library(
-                    {s.result for s in symbols(*_terms(view)) if s.recursion.growing}
-                )
+                self._meet_library(_accumulated_sorts(view))
             summaries += [WIDEN] * (generation >= 1) + [EXPLORE] * (generation >= 2)
         motivation = tuple(failures[-1].implications_for_next_plans) if failures else ()
         return [Plan(summary, (goal.text,), motivation, depth) for summary in summaries]
@@ -245,6 +243,15 @@ class Planner(Subject[Claim]):
 
 def _terms(view: View) -> list[Term]:
     return [*([view.target.conclusion] if view.target else []), *view.facts]
+
+
+def _accumulated_sorts(view: View) -> Iterable[Sort]:
+    return dict.fromkeys(
+        sort
+        for symbol in symbols(*_terms(view))
+        for at in symbol.recursion.growing
+        for sort in (symbol.result, symbol.arguments[at])
+    )
 
 
 def _merged(general: list[Conjecture], equations: Iterator[Conjecture]) -> Iterator[Conjecture]:

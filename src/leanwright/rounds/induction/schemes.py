@@ -1,12 +1,14 @@
 """Tactics that take a goal apart: introductions, case splits and induction schemes."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import chain, filterfalse
 
 from leanwright.lean.goal import Constant
 from leanwright.refute.datatypes import Constructor
 from leanwright.refute.primitives import Unevaluable
+from leanwright.refute.program import dotted
+from leanwright.refute.spelling import bracketed
 from leanwright.rounds.induction.bench import Bench
 from leanwright.rounds.induction.conjecture import fresh, names_for, numbered
 from leanwright.rounds.induction.signature import PROP, View
@@ -186,10 +188,9 @@ def inductions(bench: Bench, view: View, is_wide: bool) -> list[str]:
     for subject in [variable for variable, _ in votes.most_common(3)]:
         arms = _arms(bench, view, subject, with_hypotheses=True)
         for varied in [changing, *[set(free)] * is_wide] if "ih" in arms else []:
-            others = " ".join(v.name for v in free if v in varied and v != subject)
-            tactics.append(
-                f"induction {subject.name}{others and ' generalizing '}{others} with{arms}"
-            )
+            others = [v for v in free if v in varied and v != subject]
+            using, more = _through_lists(bench, view, subject, others)
+            tactics.append(f"induction {subject.name}{using}{_varying(others)} with{arms}{more}")
     for call in calls:
         recursion = call.symbol.recursion
         is_unusual = is_wide or not tactics or not recursion.is_structural
@@ -203,6 +204,43 @@ def inductions(bench: Bench, view: View, is_wide: bool) -> list[str]:
         elif not function.recursive and bench.definitions.patterns(function.name) > 1:
             tactics.insert(0, f"fun_cases {applied}")
     return list(dict.fromkeys(tactics))
+
+
+def _varying(others: Sequence[Variable]) -> str:
+    return " ".join([" generalizing", *(v.name for v in others)]) if others else ""
+
+
+def _through_lists(
+    bench: Bench, view: View, subject: Variable, others: Sequence[Variable]
+) -> tuple[str, str]:
+    """For a tree with a list of children: the recursor, and its arms for that list.
+
+    What it shows of a list is that each member has the goal's property.
+    """
+    assert subject.sort.type
+    [tree] = bench.scope.constants([dotted(subject.sort.type[0])]) or [None]
+    if not (tree and view.target) or not any(
+        slot.is_recursive and field.type == "List" != tree.name
+        for built, declared in zip(_constructors(bench, subject), tree.constructors, strict=True)
+        for slot, field in zip(built.slots, declared.fields, strict=True)
+    ):
+        return "", ""
+    children = Names(bench, view).new(numbered("children"))
+    premises = [fact for fact in view.facts if {subject, *others} & set(variables(fact))]
+    claim = " → ".join(bracketed(written(term)) for term in [*premises, view.target.conclusion])
+    binders = "".join(f"∀ {v.name} : {v.sort.text}, " for v in others)
+    motive = f"fun {children} => ∀ {subject.name} ∈ {children}, {binders}{claim}"
+    return f" using {tree.spelling}.rec (motive_2 := {motive})", "\n| nil => ?_\n| cons => ?_"
+
+
+def over_members(bench: Bench, view: View) -> Iterator[str]:
+    """Inductions on a list, where an induction hypothesis is about each of its members."""
+    for clause in (c for entry in view.context if "ih" in entry.name for c in entry.clauses):
+        for premise in (p for p in clause.premises if head_of(p) == "Membership.mem"):
+            if isinstance(members := arguments_of(premise)[0], Variable):
+                start = f"induction {members.name} "
+                yield from (t for t in inductions(bench, view, True) if t.startswith(start))
+                yield f"{start}with{_arms(bench, view, members, with_hypotheses=True)}"
 
 
 def _derivations(bench: Bench, view: View) -> Iterator[tuple[str, Term, Constant]]:
@@ -219,8 +257,7 @@ def _rule_inductions(bench: Bench, view: View) -> Iterator[str]:
         fields = [field for rule in predicate.constructors for field in rule.fields]
         if any(field.type == predicate.name for field in fields):
             free = variables(*([view.target.conclusion] if view.target else []), *view.facts)
-            others = " ".join(v.name for v in free if v not in variables(formula))
-            yield f"induction {name}{others and ' generalizing '}{others}"
+            yield f"induction {name}{_varying([v for v in free if v not in variables(formula)])}"
 
 
 def inversions(bench: Bench, view: View) -> Iterator[str]:

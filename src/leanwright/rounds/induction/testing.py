@@ -81,6 +81,9 @@ class Tests:
             for row in rows
         )
 
+    def is_silent_on(self, term: Term) -> bool:
+        return all(result is UNKNOWN for result in self.column(term))
+
     def meeting(self, premises: Sequence[Term]) -> int:
         """How many rows meet all the premises."""
         columns = [self.column(premise) for premise in premises]

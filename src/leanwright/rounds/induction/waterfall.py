@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
+from itertools import islice
 
 from leanwright.refute.spelling import bracketed
 from leanwright.rounds.induction import schemes
@@ -24,6 +25,7 @@ class Allowance:
     inversions: int = 3
     introductions: int = 3
     may_retry: bool = True
+    may_induct: bool = True
     split: frozenset[Term] = frozenset()
 
 
@@ -103,6 +105,9 @@ class Waterfall:
             return self.after(spot, tactic, left)
         if proof := self._by_rules(spot, view, allowance):
             return proof
+        for tactic in islice(schemes.over_members(bench, view), int(allowance.may_induct)):
+            if proof := self.after(spot, tactic, replace(allowance, may_induct=False)):
+                return proof
         return self._unstuck(spot, view, allowance)
 
     def _by_rules(self, spot: Spot, view: View, allowance: Allowance) -> Proof | None:

@@ -140,13 +140,19 @@ def constantJson (info : ConstantInfo) : MetaM Json := do
   let constructors ← match info with
     | .inductInfo type => type.ctors.mapM constructorJson
     | _ => pure []
-  let body := if kind == "definition" then (info.value?.map (symbols env)).getD #[] else #[]
+  let isPredicate := info.type.getForallBody.isProp
+  let body ← match info with
+    | .inductInfo type => (if isPredicate then type.ctors else []).toArray.flatMapM fun rule =>
+      return symbols env (← getConstInfo rule).type
+    | .defnInfo { value, all, .. } =>
+      pure (if kind == "definition" then symbols env value ++ (all.erase name).toArray else #[])
+    | _ => pure #[]
   let spelling ← unresolveNameGlobalAvoidingLocals name
   return Json.mkObj [("name", toJson (shownName name)), ("kind", toJson kind),
     ("spelling", toJson (shownName spelling.eraseMacroScopes)),
     ("module", toJson (((env.getModuleIdxFor? name).map (env.header.moduleNames[·.toNat]!.toString)).getD "")),
     ("recursive", toJson (← isRecursiveDefinition name)),
-    ("is_predicate", toJson info.type.getForallBody.isProp), ("constructors", toJson constructors),
+    ("is_predicate", toJson isPredicate), ("constructors", toJson constructors),
     ("deprecated", toJson (Linter.isDeprecated env name)), ("body", namesJson body)]
 
 /-- `names` are full names; `identifiers` are resolved as if written at the state. -/

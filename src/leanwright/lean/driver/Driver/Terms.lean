@@ -18,13 +18,14 @@ structure Setting where
 
 abbrev ViewM := ReaderT Setting (StateRefT (Std.HashMap Nat Json) MetaM)
 
-/-- Describes `e` once. Its key is the same in every goal that names the parameters alike. -/
-def register (e : Expr) (description : ViewM Json) : ViewM Json := do
+/-- Describes `e` once. Its key is the same in every goal that names the parameters alike.
+Only `arity` tells `§0 * §1` from `fun x => §0 * x`. -/
+def register (e : Expr) (arity : Nat) (description : ViewM Json) : ViewM Json := do
   let { parameters, known, .. } ← read
   if e.hasAnyFVar (fun id => !parameters.contains (.fvar id)) then throwError "`{e}` depends on a value"
   let names ← parameters.mapM fun parameter => return mkConst (← parameter.fvarId!.getUserName)
   let named := e.replaceFVars parameters names
-  let key := (hash named.dbgToString >>> 12).toNat
+  let key := (hash (named.dbgToString, arity) >>> 12).toNat
   unless known.contains key || (← get).contains key do
     let described ← description
     modify (·.insert key described)
@@ -40,12 +41,13 @@ def anonymous (e : Expr) : CoreM Expr :=
 
 def sort (type : Expr) : ViewM Json := do
   let type ← anonymous (← instantiateMVars type).cleanupAnnotations.headBeta
-  register type do
+  register type 0 do
     return Json.mkObj [("text", toJson (← oneLine type)), ("code", ← code ((← read).concrete type))]
 
 def symbol (function : Expr) (arity : Nat) : ViewM Json := do
   let function ← instantiateMVars function
-  register (← anonymous function) <| lambdaBoundedTelescope function arity fun places body => do
+  let named ← anonymous function
+  register named arity <| lambdaBoundedTelescope function arity fun places body => do
     let mut context ← getLCtx
     for place in places, index in [:arity] do
       context := context.setUserName place.fvarId! (.mkSimple s!"place_{index}_")
