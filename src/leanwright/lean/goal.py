@@ -83,7 +83,8 @@ class Constant(Frozen):
     @property
     def is_generated(self) -> bool:
         helpers = ("casesOn", "brecOn", "below", "ctorIdx")
-        return any(part.startswith("_") or part in helpers for part in self.name.split("."))
+        parts = self.name.split(".")
+        return any(part.startswith("_") or part.rstrip("_0123456789") in helpers for part in parts)
 
     def is_named_by(self, identifier: str) -> bool:
         """False for `Foo.missing`, which resolves to `Foo` with a field."""

@@ -70,6 +70,8 @@ class Definitions:
         for _, callee, arguments in (call for call in calls if tuple(call[1]) != name):
             inner = self._of(tuple(callee))
             height = max(height, inner.height + bool(name))
+            if is_recursive and self._calls(tuple(callee), name):
+                growing.update(at for their in inner.growing for at in positions(arguments[their]))
             if not is_recursive:
                 opened |= inner.opened
                 is_structural &= inner.is_structural
@@ -78,6 +80,12 @@ class Definitions:
                     own.update(at for their in theirs for at in positions(arguments[their]))
         places = frozenset(inspected), frozenset(shrinking), frozenset(growing)
         return Recursion(*places, frozenset(opened), height, is_structural)
+
+    def _calls(self, caller: Name, callee: Name) -> bool:
+        if self._program.is_primitive(caller):
+            return False
+        calls = nodes_of(self._program.constant(caller).get("body"), "call")
+        return any(tuple(call[1]) == callee for call in calls)
 
     def _of(self, name: Name) -> Recursion:
         if name not in self._recursions and self._depth < MOST_CALL_DEPTH:
@@ -100,6 +108,6 @@ def _is_own_predicate(constant: Constant) -> bool:
 def _compares_with_a_numeral(test: Code, fields: set[str]) -> bool:
     """As the pattern `.num 0` does."""
     match test:
-        case ["call", _, [["variable", field], ["number", _]]]:
+        case ["apply", ["apply", _, ["variable", field]], ["number", _]]:
             return field in fields
     return False

@@ -17,6 +17,7 @@ from leanwright.rounds.induction.terms import (
     Term,
     Variable,
     applications,
+    is_built,
     match,
     replaced,
     sides,
@@ -176,11 +177,18 @@ class Explorer:
             for most in range(1, min(MOST_SIZE, size(pattern) + 2) + 1):
                 for term in bank.equal_to(pattern, most):
                     is_simpler = size(term) == most and is_greater(pattern, term)
+                    is_simpler = is_simpler and not any(map(_unfolds, applications(term)))
                     if is_simpler and self._tests.holds(
                         [], self._signature.equation(pattern, term)
                     ):
                         return term
         return None
+
+
+def _unfolds(call: Application) -> bool:
+    """Whether `simp` would take a step of its definition, and so undo a rule that made it."""
+    inspected = [call.arguments[at] for at in call.symbol.recursion.inspected]
+    return call.symbol.is_own and bool(inspected) and all(map(is_built, inspected))
 
 
 def _at_first_use(law: Conjecture, parts: Sequence[Term]) -> Conjecture:

@@ -84,7 +84,11 @@ class Generaliser:
                 if all(self._tests.holds(view.facts, premise) for premise in instance.premises)
             )
         )
-        if facts and not self._tests.meeting(facts):
+        if (
+            facts
+            and not self._tests.meeting(facts)
+            and not any(map(self._tests.is_silent_on, facts))
+        ):
             yield _Draft(tuple(facts), FALSE)
             return
         equations = [*facts, *(i.conclusion for law in laws for i in _instances(law, [goal]))]

@@ -19,6 +19,7 @@ from leanwright.rounds.induction.terms import (
     applications,
     arguments_of,
     head_of,
+    is_built,
     sides,
     variables,
     written,
@@ -107,12 +108,6 @@ def splits(bench: Bench, view: View, term: Term) -> Iterator[str]:
             yield f"cases {subject} with{arms}"
 
 
-def _is_built(term: Term) -> bool:
-    if head_of(term) == "HAdd.hAdd":
-        return head_of(arguments_of(term)[-1]) == "OfNat.ofNat"
-    return isinstance(term, Application) and term.symbol.is_constructor
-
-
 def _awaited(term: Term) -> Iterator[Variable]:
     """The variables whose constructors would let the term be evaluated further."""
     if isinstance(term, Variable):
@@ -127,8 +122,8 @@ def blockers(view: View) -> Iterator[Term]:
     goal = [view.target.conclusion] if view.target else []
     for term in applications(*goal, *view.facts):
         inspected = [term.arguments[at] for at in sorted(term.symbol.recursion.inspected)]
-        if any(map(_is_built, inspected)):
-            waiting = [part for part in inspected if not _is_built(part)]
+        if any(map(is_built, inspected)):
+            waiting = [part for part in inspected if not is_built(part)]
             # With every argument built, a pattern must be looking one level deeper.
             deeper = [part for built in inspected for part in arguments_of(built)]
             yield from (part for part in waiting if isinstance(part, Variable))
@@ -147,7 +142,7 @@ def unrollings(bench: Bench, view: View) -> Iterator[str]:
     """One step of a definition that `simp` would unfold for ever, where an argument is ready."""
     for term in applications(*([view.target.conclusion] if view.target else [])):
         for constant in bench.unguarded:
-            if constant.name == term.symbol.head and any(map(_is_built, term.arguments)):
+            if constant.name == term.symbol.head and any(map(is_built, term.arguments)):
                 yield f"rw [{constant.spelling}]"
 
 
@@ -263,7 +258,7 @@ def _rule_inductions(bench: Bench, view: View) -> Iterator[str]:
 def inversions(bench: Bench, view: View) -> Iterator[str]:
     """Case splits on a hypothesis that only some rules could have derived."""
     for name, formula, _ in _derivations(bench, view):
-        if any(map(_is_built, arguments_of(formula))):
+        if any(map(is_built, arguments_of(formula))):
             yield f"cases {name}"
 
 

@@ -79,6 +79,13 @@ def arguments_of(term: Term) -> tuple[Term, ...]:
     return term.arguments if isinstance(term, Application) else ()
 
 
+def is_built(term: Term) -> bool:
+    """Whether a pattern could match it."""
+    if head_of(term) == "HAdd.hAdd":
+        return head_of(arguments_of(term)[-1]) == "OfNat.ofNat"
+    return isinstance(term, Application) and term.symbol.is_constructor
+
+
 def subterms(*terms: Term) -> Iterator[Term]:
     """Every occurrence, outermost first."""
     for term in terms:
