@@ -1,5 +1,7 @@
 import json
 import re
+import tomllib
+from pathlib import Path
 
 import pytest
 
@@ -14,6 +16,7 @@ from leanwright.rounds.memory import Memory
 from leanwright.source.text import Source
 from leanwright.state.counters import Counters, Limits
 
+KINDS = tomllib.loads((Path(__file__).parent.parent / "cases/induction.toml").read_text())
 SEQUENCES = """\
 inductive Chain (α : Type u) | done | more (head : α) (tail : Chain α)
 
@@ -107,6 +110,17 @@ def test_programs_over_library_types(folder, workspace, name):
     folder.write("A.lean", source.edited(found[0].patch.edits).raw)
     assert found[0].lemmas
     assert [message["kind"] for message in folder.unfinished("A.lean")] == ["hasSorry"] * 2
+
+
+@pytest.mark.parametrize("name", KINDS)
+def test_kinds_of_program(folder, workspace, name):
+    source, found = Source.read(folder.write("A.lean", KINDS[name])), []
+    with workspace.open(source) as document:
+        deep = DeepAttempt(document, document.holes[0])
+        assert deep.is_about_recursion and deep.is_testable
+        assert deep.run(Memory(folder.root), "p", Allotment(60, ""), found.append)
+    folder.write("A.lean", source.edited(found[0].patch.edits).raw)
+    assert folder.unfinished("A.lean") == []
 
 
 def test_interrupted_run_resumes_with_its_lemmas_but_runs_no_code_from_memory(folder, workspace):

@@ -14,7 +14,7 @@ from leanwright.refute.program import Program
 from leanwright.rounds.induction.conjecture import Conjecture, fresh, numbered
 from leanwright.rounds.induction.definitions import Definitions
 from leanwright.rounds.induction.signature import Signature, View
-from leanwright.rounds.induction.terms import Symbol, Term, head_of
+from leanwright.rounds.induction.terms import Sort, Symbol, Term, Variable, head_of
 from leanwright.search.proof import Proof
 from leanwright.search.words import IDENTIFIER, last_component
 
@@ -107,6 +107,17 @@ class Bench:
         opening = f"intro {names}" if names else "skip"
         goals = self.document.attempt(state, opening, STEP_SECONDS, keep=True).subgoals
         return Spot(goals[0].state, goals[0].key, self._base.lemmas) if goals else None
+
+    def read(self, formula: str, sort: Sort) -> Term | None:
+        """A formula in `a` and `b`, of this sort, and the number `i`."""
+        *parameters, _ = Conjecture((), Variable("a", sort)).binders(
+            self.view(self.root).context, False
+        )
+        binders = "".join(text for _, text in parameters)
+        statement = f"∀ {binders} (a b : {sort.text}) (i : _root_.Nat), {formula}"
+        spot = self.stated(statement, " ".join([*(name for name, _ in parameters), "a b i"]))
+        target = self.view(spot).target if spot else None
+        return target.conclusion if target else None
 
     def worded(self, guess: Conjecture) -> Wording | None:
         """With type ascriptions only if Lean would otherwise read something else."""

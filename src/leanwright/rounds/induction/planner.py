@@ -4,13 +4,13 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import chain, islice
 
-from leanwright.rounds.induction import schemes
+from leanwright.rounds.induction import loops, schemes
 from leanwright.rounds.induction.bench import Bench, Lemma, Spot, Wording
 from leanwright.rounds.induction.conjecture import Conjecture
 from leanwright.rounds.induction.exploring import Explorer
 from leanwright.rounds.induction.generalising import Generaliser
 from leanwright.rounds.induction.signature import Clause, View
-from leanwright.rounds.induction.terms import Sort, Symbol, Term, Variable, sides, symbols
+from leanwright.rounds.induction.terms import Sort, Symbol, Term, sides, symbols
 from leanwright.rounds.induction.testing import Tests
 from leanwright.rounds.induction.waterfall import Allowance, Waterfall, citations
 from leanwright.rounds.subject import (
@@ -59,11 +59,12 @@ class Planner(Subject[Claim]):
     ) -> None:
         """`judge` assembles a proof of the root, and says why the gate refuses it, if it does."""
         self._bench, self._judge, self._on_lemma = bench, judge, on_lemma
-        tests = Tests(bench.program)
+        tests = self._tests = Tests(bench.program)
         self._generaliser = Generaliser(bench.signature, tests)
         self._explorer = Explorer(bench.program, bench.signature, tests)
         self._failed: dict[Conjecture, tuple[int, int]] = {}
         self._open: list[Conjecture] = []
+        self._met: set[Sort] = set()
         self._is_wide, self._lemmas_at_last_plan = False, -1
         self._root_terms: list[Term] = []
         self.stuck_at = ""
@@ -99,16 +100,11 @@ class Planner(Subject[Claim]):
                 self._bench.view(case)
 
     def _meet_library(self, sorts: Iterable[Sort]) -> None:
-        for sort in sorts:
+        for sort in (sort for sort in sorts if sort not in self._met):
+            self._met.add(sort)
             formula = FAMILIAR.get(sort.text.split()[0])
-            parameters = Conjecture((), Variable("a", sort)).binders(
-                self._bench.view(self._bench.root).context, False
-            )[:-1]
-            binders = "".join(text for _, text in parameters)
-            statement = f"∀ {binders} (a b : {sort.text}), {formula}"
-            names = " ".join([*(name for name, _ in parameters), "a b"])
-            if formula and (spot := self._bench.stated(statement, names)):
-                self._explorer.familiar += symbols(*_terms(self._bench.view(spot)))
+            if formula and (term := self._bench.read(formula, sort)):
+                self._explorer.familiar += symbols(term)
 
     def screen(self, goal: Claim, plan: Plan) -> Report:
         if plan.summary in (WIDEN, EXPLORE):
@@ -205,6 +201,12 @@ class Planner(Subject[Claim]):
         laws = [Clause(tuple(c.variables), (), c.conclusion) for c in self._known if not c.premises]
         laws = laws if self._is_wide else []
         general = self._generaliser.conjectures(view, laws)[:GENERALISATIONS]
+        self._meet_library(_accumulated_sorts(view))
+        if view.target:
+            goal, familiar = view.target.conclusion, self._explorer.familiar
+            for guess in loops.invariants(self._bench, self._tests, goal, familiar):
+                if lemma := self._established(assignment, guess):
+                    yield guess, lemma
         around = self._bench.lasting(symbols(*_terms(view), *self._root_terms))
         equations = self._explorer.conjectures(_terms(view), around)
         new = (guess for guess in equations if not self._bench.lemma_for(guess))

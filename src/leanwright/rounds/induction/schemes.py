@@ -213,7 +213,7 @@ def _through_lists(
     What it shows of a list is that each member has the goal's property.
     """
     assert subject.sort.type
-    [tree] = bench.scope.constants([dotted(subject.sort.type[0])]) or [None]
+    tree = next(iter(bench.scope.constants([dotted(subject.sort.type[0])])), None)
     if not (tree and view.target) or not any(
         slot.is_recursive and field.type == "List" != tree.name
         for built, declared in zip(_constructors(bench, subject), tree.constructors, strict=True)
