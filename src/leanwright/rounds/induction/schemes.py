@@ -13,7 +13,6 @@ from leanwright.rounds.induction.bench import Bench
 from leanwright.rounds.induction.conjecture import fresh, names_for, numbered
 from leanwright.rounds.induction.signature import PROP, View
 from leanwright.rounds.induction.terms import (
-    Application,
     Term,
     Variable,
     applications,
