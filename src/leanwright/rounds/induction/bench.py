@@ -19,8 +19,15 @@ from leanwright.search.proof import Proof
 from leanwright.search.words import IDENTIFIER, last_component
 
 STEP_SECONDS = 0.6
-FOLDS = ("List.foldl", "List.foldr")
+FOLDS = ("List.foldl", "List.foldr", "Array.foldl", "ForIn.forIn")
 """With one of these, a user can define a recursion and never call a function from itself."""
+FOR_LOOPS = [
+    "← apply_ite pure",
+    "← apply_ite ForInStep.yield",
+    "List.range'_concat",
+    "List.range_succ",
+]
+"""They turn a loop whose body branches into a fold, and take the last turn off a range."""
 
 
 @dataclass(frozen=True)
@@ -181,6 +188,7 @@ class Bench:
         oriented = [x for x in self.lemmas if x.conjecture.is_rule]
         return [
             *chain(*self.equations.values()),
+            *FOR_LOOPS * self.folds,
             *("← " * x.is_reversed + x.name for x in oriented),
         ]
 

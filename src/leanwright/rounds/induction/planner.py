@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import chain, islice
 
-from leanwright.rounds.induction import loops, schemes
+from leanwright.rounds.induction import invariants, schemes
 from leanwright.rounds.induction.bench import Bench, Lemma, Spot, Wording
 from leanwright.rounds.induction.conjecture import Conjecture
 from leanwright.rounds.induction.exploring import Explorer
@@ -204,7 +204,7 @@ class Planner(Subject[Claim]):
         self._meet_library(_accumulated_sorts(view))
         if view.target:
             goal, familiar = view.target.conclusion, self._explorer.familiar
-            for guess in loops.invariants(self._bench, self._tests, goal, familiar):
+            for guess in invariants.conjectures(self._bench, self._tests, goal, familiar):
                 if lemma := self._established(assignment, guess):
                     yield guess, lemma
         around = self._bench.lasting(symbols(*_terms(view), *self._root_terms))

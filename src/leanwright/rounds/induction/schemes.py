@@ -185,6 +185,8 @@ def inductions(bench: Bench, view: View, is_wide: bool) -> list[str]:
             others = [v for v in free if v in varied and v != subject]
             using, more = _through_lists(bench, view, subject, others)
             tactics.append(f"induction {subject.name}{using}{_varying(others)} with{arms}{more}")
+    arrays = [v.name for v in free if v.sort.text.startswith("Array ") and bench.folds]
+    tactics += [f"rcases {name} with ⟨{name}⟩" for name in arrays]
     for call in calls:
         recursion = call.symbol.recursion
         is_unusual = is_wide or not tactics or not recursion.is_structural

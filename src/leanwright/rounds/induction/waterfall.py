@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from itertools import islice
 
 from leanwright.refute.spelling import bracketed
-from leanwright.rounds.induction import loops, schemes
+from leanwright.rounds.induction import invariants, schemes
 from leanwright.rounds.induction.bench import Bench, Lemma, Spot
 from leanwright.rounds.induction.conjecture import Conjecture, numbered
 from leanwright.rounds.induction.signature import View
@@ -152,7 +152,7 @@ class Waterfall:
         bench = self.bench
         spot, laws = bench.current(spot), [lemma.name for lemma in bench.laws]
         own = (constant.spelling for constant in [*bench.unguarded, *bench.predicates])
-        hints = ", ".join([*own, *loops.hints(bench)])
+        hints = ", ".join([*own, *invariants.hints(bench)])
         tactics = [f"grind [{hints}]" if hints else "grind"]
         if laws:
             shuffles = [x.name for x in bench.laws if x.conjecture.is_permutation]
