@@ -4,11 +4,12 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import chain, islice
 
-from leanwright.rounds.induction import invariants, schemes
+from leanwright.rounds.induction import invariants
 from leanwright.rounds.induction.bench import Bench, Lemma, Spot, Wording
 from leanwright.rounds.induction.conjecture import Conjecture
 from leanwright.rounds.induction.exploring import Explorer
 from leanwright.rounds.induction.generalising import Generaliser
+from leanwright.rounds.induction.inductions import inductions
 from leanwright.rounds.induction.signature import Clause, View
 from leanwright.rounds.induction.terms import Sort, Symbol, Term, sides, symbols
 from leanwright.rounds.induction.testing import Tests
@@ -81,7 +82,7 @@ class Planner(Subject[Claim]):
         elif generation:
             return []
         view = self._bench.view(goal.spot)
-        tactics = schemes.inductions(self._bench, view, self._is_wide)
+        tactics = inductions(self._bench, view, self._is_wide)
         goal.tactics = {tactic.partition(" with\n")[0]: tactic for tactic in tactics}
         summaries = [DIRECT, *goal.tactics]
         if goal.guess is None:

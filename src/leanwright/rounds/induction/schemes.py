@@ -1,14 +1,10 @@
-"""Tactics that take a goal apart: introductions, case splits and induction schemes."""
+"""Tactics that take a goal apart: introductions and case splits."""
 
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from itertools import chain, filterfalse
 
-from leanwright.lean.goal import Constant
 from leanwright.refute.datatypes import Constructor
 from leanwright.refute.primitives import Unevaluable
-from leanwright.refute.program import dotted
-from leanwright.refute.spelling import bracketed
 from leanwright.rounds.induction.bench import Bench
 from leanwright.rounds.induction.conjecture import fresh, names_for, numbered
 from leanwright.rounds.induction.signature import PROP, View
@@ -58,7 +54,7 @@ def opening(bench: Bench, view: View) -> str | None:
     return None
 
 
-def _constructors(bench: Bench, term: Term) -> list[Constructor]:
+def constructors_of(bench: Bench, term: Term) -> list[Constructor]:
     type = term.sort.type
     if type is None or type[0] in (("Int",), ("String",), ("Function",), ("Prop",)):
         return []
@@ -73,9 +69,9 @@ def _constructors(bench: Bench, term: Term) -> list[Constructor]:
     return constructors if len(constructors) <= MOST_CONSTRUCTORS else []
 
 
-def _arms(bench: Bench, view: View, term: Term, with_hypotheses: bool) -> str:
+def arms_for(bench: Bench, view: View, term: Term, with_hypotheses: bool) -> str:
     arms = []
-    for constructor in _constructors(bench, term):
+    for constructor in constructors_of(bench, term):
         names, own = Names(bench, view), [term.name] if isinstance(term, Variable) else []
         fields = []
         for slot in (slot for slot in constructor.slots if slot.is_explicit):
@@ -103,7 +99,7 @@ def splits(bench: Bench, view: View, term: Term) -> Iterator[str]:
             yield f"by_cases {label} : {text}"
         elif term.sort.text == "Bool":
             yield f"cases {subject}"
-        elif arms := _arms(bench, view, term, with_hypotheses=False):
+        elif arms := arms_for(bench, view, term, with_hypotheses=False):
             yield f"cases {subject} with{arms}"
 
 
@@ -162,108 +158,3 @@ def solved_variable(view: View) -> str | None:
                     if isinstance(one, Variable) and one not in variables(other):
                         return entry.name
     return None
-
-
-def inductions(bench: Bench, view: View, is_wide: bool) -> list[str]:
-    """The likeliest first: on a variable that the goal's functions recurse on."""
-    goal = [view.target.conclusion] if view.target else []
-    calls = applications(*goal, *view.facts)
-    votes, changing = Counter[Variable](), set[Variable]()
-    for call in calls:
-        recursion = call.symbol.recursion
-        for at, argument in enumerate(call.arguments):
-            if at in recursion.growing:
-                changing.update(variables(argument))
-            if isinstance(argument, Variable) and at in recursion.shrinking:
-                changing.add(argument)
-                votes[argument] += 4 if at == min(recursion.shrinking) else 3
-    free = variables(*goal, *view.facts)
-    tactics = list(_rule_inductions(bench, view))
-    for subject in [variable for variable, _ in votes.most_common(3)]:
-        arms = _arms(bench, view, subject, with_hypotheses=True)
-        for varied in [changing, *[set(free)] * is_wide] if "ih" in arms else []:
-            others = [v for v in free if v in varied and v != subject]
-            using, more = _through_lists(bench, view, subject, others)
-            tactics.append(f"induction {subject.name}{using}{_varying(others)} with{arms}{more}")
-    arrays = [v.name for v in free if v.sort.text.startswith("Array ") and bench.folds]
-    tactics += [f"rcases {name} with ⟨{name}⟩" for name in arrays]
-    for call in calls:
-        recursion = call.symbol.recursion
-        is_unusual = is_wide or not tactics or not recursion.is_structural
-        function = next((c for c in bench.unfolded if c.name == call.symbol.head), None)
-        if not function or not all(isinstance(a, Variable) for a in call.arguments):
-            continue
-        applied = " ".join([function.spelling, *(variable.name for variable in variables(call))])
-        if function.recursive and is_unusual:
-            at = len(tactics) if recursion.is_structural else 0
-            tactics.insert(at, f"fun_induction {applied}")
-        elif not function.recursive and bench.definitions.patterns(function.name) > 1:
-            tactics.insert(0, f"fun_cases {applied}")
-    return list(dict.fromkeys(tactics))
-
-
-def _varying(others: Sequence[Variable]) -> str:
-    return " ".join([" generalizing", *(v.name for v in others)]) if others else ""
-
-
-def _through_lists(
-    bench: Bench, view: View, subject: Variable, others: Sequence[Variable]
-) -> tuple[str, str]:
-    """For a tree with a list of children: the recursor, and its arms for that list.
-
-    What it shows of a list is that each member has the goal's property.
-    """
-    assert subject.sort.type
-    tree = next(iter(bench.scope.constants([dotted(subject.sort.type[0])])), None)
-    if not (tree and view.target) or not any(
-        slot.is_recursive and field.type == "List" != tree.name
-        for built, declared in zip(_constructors(bench, subject), tree.constructors, strict=True)
-        for slot, field in zip(built.slots, declared.fields, strict=True)
-    ):
-        return "", ""
-    children = Names(bench, view).new(numbered("children"))
-    premises = [fact for fact in view.facts if {subject, *others} & set(variables(fact))]
-    claim = " → ".join(bracketed(written(term)) for term in [*premises, view.target.conclusion])
-    binders = "".join(f"∀ {v.name} : {v.sort.text}, " for v in others)
-    motive = f"fun {children} => ∀ {subject.name} ∈ {children}, {binders}{claim}"
-    return f" using {tree.spelling}.rec (motive_2 := {motive})", "\n| nil => ?_\n| cons => ?_"
-
-
-def over_members(bench: Bench, view: View) -> Iterator[str]:
-    """Inductions on a list, where an induction hypothesis is about each of its members."""
-    for clause in (c for entry in view.context if "ih" in entry.name for c in entry.clauses):
-        for premise in (p for p in clause.premises if head_of(p) == "Membership.mem"):
-            if isinstance(members := arguments_of(premise)[0], Variable):
-                start = f"induction {members.name} "
-                yield from (t for t in inductions(bench, view, True) if t.startswith(start))
-                yield f"{start}with{_arms(bench, view, members, with_hypotheses=True)}"
-
-
-def _derivations(bench: Bench, view: View) -> Iterator[tuple[str, Term, Constant]]:
-    """The hypotheses that apply an inductive predicate of the user's."""
-    for entry in view.context:
-        match entry.clauses:
-            case [clause] if not clause.binders and not entry.is_hidden:
-                if predicate := bench.predicate(clause.conclusion):
-                    yield entry.name, clause.conclusion, predicate
-
-
-def _rule_inductions(bench: Bench, view: View) -> Iterator[str]:
-    for name, formula, predicate in _derivations(bench, view):
-        fields = [field for rule in predicate.constructors for field in rule.fields]
-        if any(field.type == predicate.name for field in fields):
-            free = variables(*([view.target.conclusion] if view.target else []), *view.facts)
-            yield f"induction {name}{_varying([v for v in free if v not in variables(formula)])}"
-
-
-def inversions(bench: Bench, view: View) -> Iterator[str]:
-    """Case splits on a hypothesis that only some rules could have derived."""
-    for name, formula, _ in _derivations(bench, view):
-        if any(map(is_built, arguments_of(formula))):
-            yield f"cases {name}"
-
-
-def introductions(bench: Bench, view: View) -> Iterator[str]:
-    """The rules that might derive the target."""
-    if view.target and (predicate := bench.predicate(view.target.conclusion)):
-        yield from (f"apply {predicate.spelling}.{rule.name}" for rule in predicate.constructors)

@@ -5,9 +5,10 @@ from dataclasses import dataclass, field, replace
 from itertools import islice
 
 from leanwright.refute.spelling import bracketed
-from leanwright.rounds.induction import invariants, schemes
+from leanwright.rounds.induction import invariants, predicates, schemes
 from leanwright.rounds.induction.bench import Bench, Lemma, Spot
 from leanwright.rounds.induction.conjecture import Conjecture, numbered
+from leanwright.rounds.induction.inductions import over_members
 from leanwright.rounds.induction.signature import View
 from leanwright.rounds.induction.terms import Term, head_of, written
 from leanwright.search.proof import Proof
@@ -105,7 +106,7 @@ class Waterfall:
             return self.after(spot, tactic, left)
         if proof := self._by_rules(spot, view, allowance):
             return proof
-        for tactic in islice(schemes.over_members(bench, view), int(allowance.may_induct)):
+        for tactic in islice(over_members(bench, view), int(allowance.may_induct)):
             if proof := self.after(spot, tactic, replace(allowance, may_induct=False)):
                 return proof
         return self._unstuck(spot, view, allowance)
@@ -113,14 +114,14 @@ class Waterfall:
     def _by_rules(self, spot: Spot, view: View, allowance: Allowance) -> Proof | None:
         """Those of an inductive predicate."""
         if allowance.inversions:
-            for tactic in schemes.inversions(self.bench, view):
+            for tactic in predicates.inversions(self.bench, view):
                 if self.bench.step(spot, tactic) is not None:
                     left = replace(allowance, inversions=allowance.inversions - 1)
                     return self.after(spot, tactic, left)
         if not allowance.introductions:
             return None
         left = replace(allowance, introductions=allowance.introductions - 1)
-        proofs = (self.after(spot, t, left) for t in schemes.introductions(self.bench, view))
+        proofs = (self.after(spot, t, left) for t in predicates.introductions(self.bench, view))
         return next(filter(None, proofs), None)
 
     def _unstuck(self, spot: Spot, view: View, allowance: Allowance) -> Proof | None:
