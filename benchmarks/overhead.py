@@ -1,12 +1,10 @@
 """What a warm failing attempt costs beyond the tactic itself, and what a command costs to start."""
 
-import resource
 import statistics
 import subprocess
 import sys
 import tempfile
 import time
-from itertools import pairwise
 from pathlib import Path
 
 from leanwright.cli.main import COMMANDS
@@ -49,21 +47,7 @@ def show_help() -> None:
         print(f"  {' '.join(['leanwright', *words])}: {statistics.median(times):.3f}")
 
 
-def show_one_hole(folder: Path) -> None:
-    print("one easy hole in a Lake project: median processor seconds")
-    (folder / "lakefile.toml").write_text('name = "one"\n')
-    (folder / "A.lean").write_text("theorem t (n : Nat) : n ≤ n + 1 := sorry\n")
-    program = Path(sys.executable).with_name("leanwright")
-    for words in ("goals", "check", "try A.lean:1 omega", "autoprove --dry-run"):
-        marks = [sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])]
-        for _ in range(STARTS):
-            subprocess.run([program, *words.split()], cwd=folder, check=True, capture_output=True)
-            marks.append(sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]))
-        print(f"  {words}: {statistics.median(b - a for a, b in pairwise(marks)):.2f}")
-
-
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
         show_attempts(Path(scratch))
-        show_one_hole(Path(scratch))
     show_help()
