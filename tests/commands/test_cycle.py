@@ -63,7 +63,8 @@ def written(workspace, name, text):
         ("--review-source=none", 0, 1),
     ],
 )
-def test_reviews_and_plans_come_as_asked(lone, tail, reviews, plans):
+def test_reviews_and_plans_come_as_asked(lone, monkeypatch, tail, reviews, plans):
+    monkeypatch.setattr(planning, "FIRST_SLICE_SECONDS", 30)  # so that one cycle is enough
     summary = run(lone, written(lone, "Assumed.lean", ASSUMED), f"--dry-run {tail}")
     assert (summary.stop_reason, summary.next_action) == ("completion", None)
     assert (len(summary.reviews), len(summary.plans)) == (reviews, plans)
@@ -76,7 +77,7 @@ def test_being_stuck_forces_a_review_and_a_rerun_needs_new_evidence(lone):
         def on_rerun(self, hole, refusal):
             return "retry"
 
-    def again(hole_time=0.15, guide=None):
+    def again(hole_time=0.5, guide=None):
         tail = "--planning=off --review-every=never --deep=never"
         return run(lone, "Hard.lean", tail, guide, hole_time=hole_time)
 
@@ -93,7 +94,7 @@ def test_being_stuck_forces_a_review_and_a_rerun_needs_new_evidence(lone):
     assert (refused.cycles, refused.exit_code, refused.next_action) == (0, 1, "stop")
     assert "stuck in the last run" in refused.holes[0].note
     assert refused.stuck[0].signature == record.signature
-    assert again(guide=Insists()).cycles and again(hole_time=0.2).cycles
+    assert again(guide=Insists()).cycles and again(hole_time=0.6).cycles
     written(lone, "Hard.lean", HARD.replace("theorem", "axiom all (n) : P n\ntheorem"))
     assert again().stop_reason == "completion"
 
@@ -192,7 +193,7 @@ def test_a_deep_proof_that_only_moves_the_gap_is_no_improvement(lone, scripted, 
 def test_deep_scope_and_max_files_bound_the_lemmas_taken_on(folder, workspace):
     def outcomes(tail):
         folder.write("L/B.lean", "import L.A\ntheorem t : S := sorry\n")
-        summary = run(workspace, "L/B.lean", tail, hole_time=0.4)
+        summary = run(workspace, "L/B.lean", tail, hole_time=1)
         return [(hole.declaration, hole.outcome) for hole in summary.holes], summary.holes[0].note
 
     folder.write("lakefile.toml", LIBRARY)

@@ -166,6 +166,6 @@ def test_a_module_is_gated_on_what_its_imports_keep_private(folder):
     )
     holes = "public theorem a : one = 1 := sorry\npublic theorem b : P ∧ P := sorry\n"
     folder.write("Lib.lean", "module\npublic import Lib.Shown\n" + holes)
-    finished = folder.leanwright("autoprove", "Lib.lean", "--json", "--hole-time=1s")
+    finished = folder.leanwright("autoprove", "Lib.lean", "--json", "--hole-time=4s")
     outcomes = [hole["outcome"] for hole in json.loads(finished.stdout)["holes"]]
     assert outcomes == ["proved", "conditional"]

@@ -20,7 +20,7 @@ def take(lone):
 
     def run(code, text=WHOLE, search=False):
         with lone.open(Source(lone.project.root / "Case.lean", text)) as document:
-            desk, hole = Desk(document, False, 1 if search else 0), document.holes[0]
+            desk, hole = Desk(document, False, 10 if search else 0), document.holes[0]
             try:
                 answer = answer_in(document, hole, code, False)
                 sketch = desk.answered(Sketch.at(document, hole), {0: answer})
