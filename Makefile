@@ -3,7 +3,7 @@ BIN := $(CURDIR)/.venv/bin
 # Prints the folder of Lean's programs, installing Lean first if there is none.
 LEAN_BIN = $$("$(BIN)/leanwright" setup --if-missing)
 
-.PHONY: demo test lint browser
+.PHONY: demo test test-all lint browser
 
 .venv/installed: pyproject.toml
 	$(PYTHON) -m venv .venv
@@ -23,8 +23,9 @@ browser:
 	  || $$([ "$$(id -u)" = 0 ] || echo sudo) sh -c 'apt-get update -qq \
 	    && DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends chromium'
 
-test: .venv/installed browser
-	lean="$(LEAN_BIN)" && PATH="$(BIN):$$lean:$$PATH" pytest -n auto -q
+test: SELECTION = -m 'not slow'
+test test-all: .venv/installed browser
+	lean="$(LEAN_BIN)" && PATH="$(BIN):$$lean:$$PATH" pytest -n auto -q $(SELECTION)
 
 lint: .venv/installed
 	"$(BIN)/ruff" check .

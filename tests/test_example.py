@@ -1,7 +1,10 @@
 import shutil
 from pathlib import Path
 
+import pytest
 
+
+@pytest.mark.slow
 def test_every_hole_of_the_example_is_filled(folder):
     shutil.copytree(Path(__file__).parents[1] / "example", folder.root, dirs_exist_ok=True)
     finished = folder.leanwright("autoprove", "--jobs=1")

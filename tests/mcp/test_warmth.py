@@ -1,6 +1,7 @@
 import time
 
 import psutil
+import pytest
 
 USER = "import Lib\ntheorem t : value = 1 := by\n  sorry\n"
 TRUE = "example : True := by\n  sorry\n"
@@ -87,6 +88,7 @@ def test_a_driver_that_dies_in_a_call_is_an_error(server):
     assert "call again" in result.content[0].text
 
 
+@pytest.mark.slow
 def test_five_thousand_calls_leave_memory_and_work_level(server):
     server.write("Plain.lean", TRUE)
     server.statuses("Plain.lean", 2, "skip")

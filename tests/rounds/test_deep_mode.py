@@ -17,6 +17,7 @@ from leanwright.source.text import Source
 from leanwright.state.counters import Counters, Limits
 
 KINDS = tomllib.loads((Path(__file__).parent.parent / "cases/induction.toml").read_text())
+QUICK_KINDS = ("inductive-predicate", "two-accumulators", "list-of-children", "for-range")
 SEQUENCES = """\
 inductive Chain (α : Type u) | done | more (head : α) (tail : Chain α)
 
@@ -100,7 +101,9 @@ def test_lemmas_are_invented_written_above_and_shared(folder):
     assert all(len(re.findall(rf"\b{name}\b", text)) > 1 for name, _ in lemmas)
 
 
-@pytest.mark.parametrize("name", ["compiler", "accumulator", "conditional"])
+@pytest.mark.parametrize(
+    "name", ["compiler", "accumulator", pytest.param("conditional", marks=pytest.mark.slow)]
+)
 def test_programs_over_library_types(folder, workspace, name):
     source = Source.read(folder.write("A.lean", PROGRAMS))
     found = []
@@ -112,7 +115,9 @@ def test_programs_over_library_types(folder, workspace, name):
     assert [message["kind"] for message in folder.unfinished("A.lean")] == ["hasSorry"] * 2
 
 
-@pytest.mark.parametrize("name", KINDS)
+@pytest.mark.parametrize(
+    "name", [k if k in QUICK_KINDS else pytest.param(k, marks=pytest.mark.slow) for k in KINDS]
+)
 def test_kinds_of_program(folder, workspace, name):
     source, found = Source.read(folder.write("A.lean", KINDS[name])), []
     with workspace.open(source) as document:
