@@ -14,6 +14,7 @@ from ipaddress import ip_address
 from pathlib import Path
 
 import psutil
+import pytest
 
 from leanwright.state.run_record import load_run, stored_runs
 
@@ -77,6 +78,7 @@ def kill(processes):
             process.kill()
 
 
+@pytest.mark.slow
 def test_a_cluster(folder):
     # Ray's sockets need a short path.
     with tempfile.TemporaryDirectory(dir="/tmp", ignore_cleanup_errors=True) as scratch:

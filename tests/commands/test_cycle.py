@@ -150,6 +150,7 @@ def test_deep_mode_needs_a_yes_and_time(lone, agrees, seconds):
     assert summary.deep_runs == bool(summary.holes[0].lemmas) == (agrees and seconds > 1)
 
 
+@pytest.mark.slow
 def test_a_deep_proof_that_breaks_an_importer_is_rolled_back(folder, workspace, git):
     class Meddles(Progress):
         def hole_filled(self, hole):
@@ -190,6 +191,7 @@ def test_a_deep_proof_that_only_moves_the_gap_is_no_improvement(lone, scripted, 
     assert ("only moves the gap" in (hole.note or "")) == (outcome == "open")
 
 
+@pytest.mark.slow
 def test_deep_scope_and_max_files_bound_the_lemmas_taken_on(folder, workspace):
     def outcomes(tail):
         folder.write("L/B.lean", "import L.A\ntheorem t : S := sorry\n")

@@ -131,6 +131,7 @@ def test_a_failed_claim_costs_only_itself_and_a_name_that_is_there_is_used(desk,
     assert "already has swap" in report["notes"][0] and report["exit_code"] == 1
 
 
+@pytest.mark.slow
 def test_a_limit_ends_the_run(desk, model, blueprint):
     flag = model(
         {

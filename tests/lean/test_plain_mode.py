@@ -91,6 +91,7 @@ def test_autoprove_fills_and_gates(folder, workspace):
     assert [message["pos"]["line"] for message in folder.unfinished("A.lean")] == [6]
 
 
+@pytest.mark.slow
 def test_repair_reaches_the_importer_of_a_broken_module(folder, workspace):
     folder.write("lakefile.toml", 'name = "case"\n[[lean_lib]]\nname = "Lib"\n')
     folder.write("Lib/Sound.lean", "def one := 1\n")

@@ -52,6 +52,7 @@ def build(folder, count):
     folder.run("lake", "build", check=True)
 
 
+@pytest.mark.slow
 def test_clean_files_cost_no_process(folder, work):
     folder.write("L/Hole.lean", CORE + HOLE.format("t"))
     commands = {

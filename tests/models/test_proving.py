@@ -89,6 +89,7 @@ def test_a_hole_gets_three_candidates_and_a_resumed_run_pays_nothing(prove, case
         assert "nonsense" in summary.holes[0].note and case.read_text() == ONE
 
 
+@pytest.mark.slow
 def test_batch_size_limits_the_model_and_not_the_search(prove, scripted):
     model, text = scripted("No."), holes(3) + "example : 1 ≤ 2 := sorry\nexample : 2 ≤ 3 := sorry\n"
     summary = prove(text, model, batch_size=1, limits=Limits(max_cycles=1))

@@ -92,6 +92,7 @@ def test_autoprove_repairs_and_then_fills_what_that_frees(folder):
     assert folder.unfinished("A.lean") == []
 
 
+@pytest.mark.slow
 def test_autoprove_goes_on_to_a_file_whose_import_it_repaired(folder):
     folder.write("lakefile.toml", LIBRARY)
     folder.write("Lib/A.lean", BACKWARDS.format("a"))

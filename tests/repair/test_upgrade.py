@@ -99,6 +99,7 @@ theorem tally_eq (xs : List Nat) : tally xs = xs.sum := by
 """
 
 
+@pytest.mark.slow
 def test_a_definition_keeps_the_old_do_elaborator_only_if_its_proofs_stay_stuck(folder, run_repair):
     folder.write("A.lean", LOOP)
     assert run_repair(hole_time=0).exit_code == 1
@@ -116,6 +117,7 @@ def test_a_definition_keeps_the_old_do_elaborator_only_if_its_proofs_stay_stuck(
     assert folder.read("A.lean") == LOOP.replace("_, total⟩", "total, _⟩")
 
 
+@pytest.mark.slow
 def test_the_old_do_elaborator_is_not_kept_where_it_breaks_another_proof(folder, run_repair):
     modern = LOOP[LOOP.index("theorem") :].replace("_, total⟩", "total, _⟩")
     text = LOOP + modern.replace("tally_eq", "again")

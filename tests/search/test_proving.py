@@ -2,6 +2,8 @@
 
 import re
 
+import pytest
+
 from leanwright.commands.autoprove import autoprove
 from leanwright.commands.options import ProvingOptions
 from leanwright.search.prover import Prover
@@ -58,6 +60,7 @@ theorem good_down (m : Nat) : Good (down m) := by
 """
 
 
+@pytest.mark.slow
 def test_each_kind_of_goal_is_closed_and_reads_well(folder, workspace):
     folder.write("Case.lean", GOALS)
     summary = autoprove(workspace, "Case.lean", ProvingOptions(hole_time=20))
