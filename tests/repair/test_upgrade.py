@@ -1,3 +1,5 @@
+import pytest
+
 KEPT = "theorem kept : 1 = 1 := rfl\n"
 
 
